@@ -1,0 +1,16 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { unlessMissing } from "./failure.ts";
+
+/** A UTF-8 file's text without its BOM, or null when there is no such file. */
+export function readText(path: string): string | null {
+  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** Replaces a file in one step, so that a reader or a crash never meets half of it. */
+export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, path);
+}

@@ -1,0 +1,23 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+/** The user's home folder. */
+export function home(): string {
+  return process.env.HOME || homedir();
+}
+
+/** `~/.turnbook`: the linked executable, and what must be known across repositories. */
+export function userFolder(): string {
+  return join(home(), ".turnbook");
+}
+
+/** The path that installed hooks call. */
+export function installedExecutable(): string {
+  return join(userFolder(), "bin", "turnbook");
+}
+
+/** Turnbook's folder in the user's cache. */
+export function cacheFolder(): string {
+  const base = process.env.XDG_CACHE_HOME || join(home(), process.platform === "darwin" ? "Library/Caches" : ".cache");
+  return join(base, "turnbook");
+}

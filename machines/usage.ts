@@ -1,0 +1,106 @@
+/** The tokens of one model call. The five parts never overlap. */
+export interface Tokens {
+  /** Without cache reads and writes. */
+  input: number;
+  cacheRead: number;
+  /** Cache writes at the default (5-minute) lifetime. */
+  cacheWrite: number;
+  cacheWrite1h: number;
+  /** With reasoning. */
+  output: number;
+}
+
+/** One row of the ledger. */
+export interface Call {
+  /** The call's own identity, unique within its agent. */
+  key: string;
+  model: string | null;
+  /** Milliseconds since the epoch. */
+  at: number;
+  /** Null when the call was seen without token figures. */
+  tokens: Tokens | null;
+  /** The row comes from a sum or a sampled feed, so it is priced without long-context tiers. */
+  estimated: boolean;
+  /** How many API calls the row stands for; null where the agent reports only sums. */
+  apiCalls: number | null;
+}
+
+/** A sum over calls, as every report prints it. */
+export interface Usage {
+  input_tokens: number;
+  cache_read_tokens: number;
+  cache_creation_tokens: number;
+  output_tokens: number;
+  api_call_count: number | null;
+  unknown_calls: number;
+  cost_usd: number | null;
+  unpriced_calls: number;
+  estimated: boolean;
+}
+
+/** The usage of no calls at all. */
+export const NO_USAGE: Usage = {
+  input_tokens: 0,
+  cache_read_tokens: 0,
+  cache_creation_tokens: 0,
+  output_tokens: 0,
+  api_call_count: 0,
+  unknown_calls: 0,
+  cost_usd: null,
+  unpriced_calls: 0,
+  estimated: false,
+};
+
+/** One call as a usage, given its cost or null for an unpriced call. */
+export function usageOfCall(
+  { tokens, estimated, apiCalls }: Omit<Call, "key" | "model" | "at">,
+  cost: number | null,
+): Usage {
+  return {
+    input_tokens: tokens?.input ?? 0,
+    cache_read_tokens: tokens?.cacheRead ?? 0,
+    cache_creation_tokens: tokens ? tokens.cacheWrite + tokens.cacheWrite1h : 0,
+    output_tokens: tokens?.output ?? 0,
+    api_call_count: apiCalls,
+    unknown_calls: tokens ? 0 : 1,
+    cost_usd: cost,
+    unpriced_calls: tokens && cost === null ? 1 : 0,
+    estimated,
+  };
+}
+
+/** Adds usages. The call count is unknown once any part's is. */
+export function sumUsage(parts: Iterable<Usage | null>): Usage {
+  const sum = { ...NO_USAGE };
+  for (const part of parts) {
+    if (!part) continue;
+    sum.input_tokens += part.input_tokens;
+    sum.cache_read_tokens += part.cache_read_tokens;
+    sum.cache_creation_tokens += part.cache_creation_tokens;
+    sum.output_tokens += part.output_tokens;
+    sum.api_call_count = sum.api_call_count === null || part.api_call_count === null
+      ? null
+      : sum.api_call_count + part.api_call_count;
+    sum.unknown_calls += part.unknown_calls;
+    sum.unpriced_calls += part.unpriced_calls;
+    sum.estimated ||= part.estimated;
+    if (part.cost_usd !== null) sum.cost_usd = (sum.cost_usd ?? 0) + part.cost_usd;
+  }
+  if (sum.cost_usd !== null) sum.cost_usd = roundDollars(sum.cost_usd);
+  return sum;
+}
+
+/** The usage as JSON shows it: null where the agent reported no token figures, so that unknown never reads as zero. */
+export function reported(usage: Usage): Usage | null {
+  return totalTokens(usage) > 0 || usage.cost_usd !== null || usage.unpriced_calls > 0 ? usage : null;
+}
+
+/** All four kinds of token together. */
+export function totalTokens(usage: Usage): number {
+  return usage.input_tokens + usage.cache_read_tokens + usage.cache_creation_tokens + usage.output_tokens;
+}
+
+/** Drops the noise of floating-point addition, so that a sum does not depend on its order. */
+export function roundDollars(usd: number): number {
+  return Math.round(usd * 1e10) / 1e10;
+}
