@@ -1,0 +1,142 @@
+/** Secrets known by their shape or by the syntax around them. */
+import { matchAt, patternRule, type Rule } from "./rule.ts";
+import { isPlaceholder, looksRandom } from "./values.ts";
+
+function isLiteral(value: string): boolean {
+  return !isPlaceholder(value);
+}
+
+const KEY_HEADER = /(?:PRIVATE KEY(?: BLOCK)?-----|PRIVATE KEY ----)/y;
+/** One line of a key, after whatever a listing, a diff, a comment or source code puts between two lines. */
+const KEY_LINE =
+  /(?:[\s"'`,+#>*|:→-]|\\{1,8}[nr"]|\d{1,6}(?=[\t→:| -])){0,80}?(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\"]{0,100}|[A-Za-z0-9+/]{16,}={0,2}|[A-Za-z0-9+/=]{1,15}(?=[^A-Za-z]{0,40}(?:\\{1,8}n[^A-Za-z]{0,20})?(?:END |=\w{4}\s)|$))/y;
+
+/** A private key from its header on, as far as it goes: `head` and size limits cut off its end. */
+const privateKeyRule: Rule = {
+  keywords: ["private key"],
+  read(text, at, found) {
+    const header = matchAt(KEY_HEADER, text, at);
+    if (!header) return at;
+    const lead = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,24}$/.exec(text.slice(Math.max(0, at - 40), at));
+    if (!lead) return at;
+    const start = at - lead[0].length;
+    const bodyStart = at + header[0].length;
+    if (lead[1] === "END") {
+      const tail = startOfKeyLines(text, start);
+      if (tail < start) found.push({ start: tail, end: bodyStart });
+      return bodyStart;
+    }
+    let end = bodyStart;
+    for (let line; (line = matchAt(KEY_LINE, text, end));) end += line[0].length;
+    if (end - bodyStart < 16) return end;
+    end += matchAt(/[^A-Za-z]{0,40}?-{4,5} ?END [A-Z0-9 ]{0,40}-{4,5}/y, text, end)?.[0].length ?? 0;
+    found.push({ start, end });
+    return end;
+  },
+};
+
+/** Where the base64 lines that end at `end` begin, for a key whose start `tail` cut off. */
+function startOfKeyLines(text: string, end: number): number {
+  const lineBefore = /(?<=(?<![A-Za-z0-9+/=])([A-Za-z0-9+/=]{1,80})(\r?\n[ \t\d→]{0,16}?))/y;
+  let start = end;
+  for (let line; (line = matchAt(lineBefore, text, start));) {
+    if (start < end && line[1]!.length < 40) break;
+    start -= line[1]!.length + line[2]!.length;
+  }
+  return end - start >= 40 ? start : end;
+}
+
+/** The password in `scheme://user:password@host`, which may itself hold an `@`, or a token in the user's place. */
+const urlRule: Rule = {
+  keywords: ["://"],
+  read(text, at, found) {
+    const match = matchAt(
+      /:\/\/([^\s:/?#"'`\\]{0,256})(?::(?!\d{1,5}[/?#,])([^\s/"`\\]{1,1024}))?@(?=[\w[$/{])/y,
+      text,
+      at,
+    );
+    if (!match) return at;
+    const [whole, user = "", password] = match;
+    const end = at + whole.length - 1;
+    if (password && isLiteral(password)) found.push({ start: end - password.length, end });
+    if (user.length >= 20 && !user.includes("@") && looksRandom(user)) {
+      found.push({ start: at + 3, end: at + 3 + user.length });
+    }
+    return end;
+  },
+};
+
+/** The rules for keys, web tokens, URLs, headers and the options of well-known commands. */
+export function credentialFormatRules(): Rule[] {
+  return [
+    privateKeyRule,
+    urlRule,
+    patternRule(
+      ["akia", "asia", "abia", "acca"],
+      /(?:AKIA|ASIA|ABIA|ACCA)(?<![A-Z0-9+/]{5})[A-Z0-9]{16}(?![A-Za-z0-9])/y,
+    ),
+    patternRule(["eyj"], /eyJ[\w-]{8,}(?:\.[\w-]*){0,4}/y, (token) => /^[\w-]+\.(?:eyJ|[\w-]*\.[\w-]{8})/.test(token)),
+    // "-----BEGIN" in base64, as in a kubeconfig.
+    patternRule(
+      ["ls0tls1crudjti"],
+      /LS0tLS1CRUdJTi[A-Za-z0-9+/]{40,}={0,2}/y,
+      (pem) => atob(pem.slice(0, 52)).includes("PRIVATE"),
+    ),
+    patternRule(["private-lines"], /Private-Lines: \d+\s+((?:[A-Za-z0-9+/=]+\r?\n){1,100})/y),
+    patternRule(
+      ["authorization"],
+      /authorization["']?\]?[ \t]{0,8}[:=,][ \t]{0,8}["'`]?(?:basic|bearer|token|bot|apikey|key|negotiate|ntlm) +([\w.~+/=:|-]{6,})/iy,
+      (value) => isLiteral(value) && !/^(?:tokens?|[A-Z]?[a-z]{1,14}\.?|[A-Z_]+)$/.test(value),
+    ),
+    patternRule(["bearer "], /bearer +([\w.~+/=|-]{16,})/iy, looksRandom),
+    patternRule(
+      ["basic "],
+      /Basic ([A-Za-z0-9+/]{12,}={0,2})(?![\w-])/y,
+      (pair) => /^[ -~]+:[ -~]*$/.test(decodeBase64(pair)),
+    ),
+    patternRule(
+      ["cookie"],
+      /cookie["']?: ?["']?([\w.-]{1,64}=[^\r\n"'`\\]{8,})/iy,
+      (cookies) => /=[\w%.+/-]{12}/.test(cookies),
+    ),
+    patternRule(
+      ["sig=", "signature=", "key="],
+      /(?<=[?&;](?:X-Amz-|X-Goog-)?)(?:sig|signature|key)=([\w%+/=-]{20,})/iy,
+      looksRandom,
+    ),
+    patternRule(["hooks.slack.com/"], /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{24,})/iy),
+    patternRule(["/api/webhooks/"], /\/api\/webhooks\/\d{15,22}\/([\w-]{40,})/y),
+    patternRule([":aa"], /(?<=\d{8}):(AA[\w-]{32,34})(?![\w-])/y),
+    patternRule(["key-"], /key-(?<![\w-]{5})[0-9a-f]{32}(?![\w-])/y),
+    patternRule([".atlasv1."], /\.atlasv1\.([\w=-]{40,})/y),
+    patternRule(
+      ["curl "],
+      /curl (?:[^\n|;]{0,300}? )?(?:-u ?|--user[ =])["']?[^\s:"']{1,100}:([^\s"'`\\]+)/y,
+      isLiteral,
+    ),
+    patternRule(
+      ["mysql", "mariadb"],
+      /(?:mysql|mariadb)\w{0,8} (?:[^\n|;]{0,200}? )?-p["']?([^\s"'`\\]{3,})/y,
+      (value) => isLiteral(value),
+    ),
+    patternRule(
+      ["sshpass ", "docker login ", "redis-cli "],
+      /(?:sshpass -p ?|docker login (?:[^\n|;]{0,200}? )?-p |redis-cli (?:[^\n|;]{0,200}? )?-a )["']?([^\s"'`\\]+)/y,
+      isLiteral,
+    ),
+    patternRule(
+      ["identified ", "password '"],
+      /(?:identified (?:with \w{1,40} )?by|(?<=(?:with|encrypted|login) )password) '([^'\n]{3,200})(?=')/iy,
+      isLiteral,
+    ),
+    patternRule(
+      ["login "],
+      /login \S{1,100}\s{1,20}password (?<=machine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password )([^\s"\\]+)/y,
+      isLiteral,
+    ),
+  ];
+}
+
+function decodeBase64(encoded: string): string {
+  return Buffer.from(encoded, "base64").toString("latin1");
+}
