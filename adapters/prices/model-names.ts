@@ -13,9 +13,10 @@ const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
 
 /** Endings that name a release of a model and not another model, in the order in which they come off. */
 const RELEASE_ENDINGS = [
-  /-v\d+(:\d+)?$|:\d+$/,
+  /(-v\d+)?:\d+$/,
   /[-@](20\d{6}|20\d\d-\d\d-\d\d|\d\d-\d\d|\d\d-20\d\d|0\d\d|\d{4}|latest|default)$/,
-  /-v\d+$/,
+  // For other makers, `-v2` is the next model.
+  /(?<=claude-.+)-v\d+$/,
   /(?<=-preview)-.+$/,
   /-(preview|exp)$/,
 ];
