@@ -1,0 +1,44 @@
+import { accessSync, constants, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { unlessMissing } from "../failure.ts";
+import { realPath } from "../git/repository.ts";
+import { writeAtomically } from "../text-file.ts";
+import { installedExecutable } from "../user-folders.ts";
+import { shellWord } from "./hook-line.ts";
+
+/** Makes the path that hooks call lead to this program: a symlink to the binary, or a launcher when run from source. */
+export function linkExecutable(): void {
+  const link = installedExecutable();
+  // A compiled Bun program's modules are in this virtual folder.
+  if (!import.meta.url.includes("/$bunfs/")) return writeAtomically(link, launcher(), 0o755);
+
+  const binary = realPath(process.execPath);
+  if (realPath(link) === binary) return;
+  const draft = `${link}.${process.pid}.tmp`;
+  mkdirSync(dirname(link), { recursive: true });
+  rmSync(draft, { force: true });
+  symlinkSync(binary, draft);
+  renameSync(draft, link);
+}
+
+/** Whether hooks can start Turnbook. `dangling`: something is at the path, but it leads to nothing that runs. */
+export function executableState(): "ok" | "missing" | "dangling" {
+  const link = installedExecutable();
+  if (!unlessMissing(() => lstatSync(link))) return "missing";
+  try {
+    accessSync(link, constants.X_OK);
+    return "ok";
+  } catch {
+    return "dangling";
+  }
+}
+
+/** Both runtimes are pointed at our own configuration: by default they load that of the repository they start in. */
+function launcher(): string {
+  const source = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
+  const flags = process.versions.deno
+    ? ["run", "--quiet", "--allow-all", "--config", join(source, "deno.json")]
+    : ["--no-env-file", "--config=/dev/null"];
+  return `#!/bin/sh\nexec ${[process.execPath, ...flags, join(source, "main.ts")].map(shellWord).join(" ")} "$@"\n`;
+}

@@ -1,0 +1,71 @@
+import { guardedCall } from "./hook-line.ts";
+
+/** The git hooks that Turnbook uses. */
+export const GIT_HOOKS = ["prepare-commit-msg", "commit-msg", "post-commit", "post-rewrite", "pre-push"] as const;
+
+export type GitHook = typeof GIT_HOOKS[number];
+
+const BEGIN = "# >>> Added by turnbook enable; turnbook disable removes it.";
+const END = "# <<< turnbook";
+const BLOCK = new RegExp(`^${BEGIN}\n[^]*?^${END}\n`, "m");
+
+/** The first lines of a hook file that Turnbook made because there was none. */
+export const NEW_SCRIPT = "#!/bin/sh\n# Turnbook made this file. Your own commands can go at its end.\n";
+
+/**
+ * Our lines for a hook. They go first in the script, where no `exit` or `exec` can skip them. When there is work they
+ * run the script again as a child, which steps over them, so it keeps its own `$0`, arguments, stdin and exit code.
+ */
+export function hookBlock(hook: GitHook, variables: string[]): string {
+  const readsStdin = hook === "post-rewrite" || hook === "pre-push";
+  const feed = readsStdin ? `printf %s "\${turnbook_input%.}" | ` : "";
+  const script = `${feed}TURNBOOK_IN_HOOK=1 "$0" "$@"`;
+  const turnbook = `${feed}(${guardedCall(`git ${hook} "$@"`)}) >/dev/null${readsStdin ? "" : " </dev/null"}`;
+  // A hook that can refuse or rewrite the message has its say first. After the fact, ours sees what git just did.
+  const steps = hook.startsWith("post-") ? [turnbook, script, "exit"] : [`${script} || exit`, turnbook, "exit 0"];
+  if (readsStdin) steps.unshift("turnbook_input=$(cat; echo .)");
+  return `${BEGIN}
+turnbook_git=\${GIT_DIR:-.git}
+[ -d "$turnbook_git" ] || turnbook_git=$(git rev-parse --git-dir 2>/dev/null) || :
+[ ! -f "$turnbook_git/commondir" ] || turnbook_git=$turnbook_git/../..
+case \${TURNBOOK_IN_HOOK-}/\${0##*/} in /${hook} | /${hook}.*)
+  if ${hasWork(hook, variables)}; then
+    ${steps.join("\n    ")}
+  fi
+esac
+unset TURNBOOK_IN_HOOK turnbook_git
+${END}
+`;
+}
+
+function hasWork(hook: GitHook, variables: string[]): string {
+  const marker = (name: string) => `[ -e "$turnbook_git/turnbook/${name}" ]`;
+  if (hook === "commit-msg") return marker("awaiting-message");
+  if (hook === "post-rewrite") return marker("enabled");
+  if (hook === "pre-push") return marker("sync");
+  const ranByAgent = `[ -n "${variables.map((name) => `\${${name}-}`).join("")}" ]`;
+  return `${marker("active")} || { ${marker("enabled")} && ${ranByAgent}; }`;
+}
+
+/** Whether a script holds our lines. */
+export function hasBlock(script: string): boolean {
+  return BLOCK.test(script);
+}
+
+/** A script as it is without our lines. */
+export function withoutBlock(script: string): string {
+  return script.replace(BLOCK, "");
+}
+
+/** A shell script with `block` as its first commands. */
+export function withBlock(script: string, block: string): string {
+  const rest = withoutBlock(script);
+  const at = rest.startsWith(NEW_SCRIPT) ? NEW_SCRIPT.length : rest.indexOf("\n") + 1;
+  return rest.slice(0, at) + block + rest.slice(at);
+}
+
+/** Whether a shell that understands our lines runs this script, and no other interpreter is handed the same file. */
+export function isShellScript(script: string): boolean {
+  return /^#! ?\S*\/(env +)?(ba|da|a|k|z)?sh( +-[a-z]+)* *\n/.test(script) &&
+    !/\0|\bexec\b.*"\$0"/.test(withoutBlock(script));
+}
