@@ -85,16 +85,19 @@ export function gitHookProblems(repository: Repository): string[] {
     const hooks = findHooksFolder(repository);
     const folder = hooks.relayed ? relayFolder(repository) : hooks.path;
     const lost = GIT_HOOKS.filter((hook) => !reachesTurnbook(folder, hook));
-    const skipped = hooks.relayed ? unrelayedHooks(repository, hooks.path) : [];
-    return [
-      ...lost.length > 0 ? [obstacle(repository, hooks) ?? describeLoss(folder, lost)] : [],
-      ...skipped.map((name) =>
-        `${join(hooks.path, name)} is newer than Turnbook's hooks and is not run yet; ${REPAIR}`
-      ),
-    ];
+    const problems = lost.length > 0 ? [obstacle(repository, hooks) ?? describeLoss(folder, lost)] : [];
+    return hooks.relayed ? [...problems, ...relayProblems(repository, hooks)] : problems;
   } catch (error) {
     return [`git's hooks cannot be checked: ${messageOf(error)}`];
   }
+}
+
+function relayProblems(repository: Repository, { path, owner }: HooksFolder): string[] {
+  if (owner === "git-directory") {
+    return [`core.hooksPath was unset but Turnbook still overrides it, which stops hook installers; ${REPAIR}`];
+  }
+  return unrelayedHooks(repository, path)
+    .map((name) => `${join(path, name)} is newer than Turnbook's hooks and is not run yet; ${REPAIR}`);
 }
 
 /** Why we must not install, or null. */
