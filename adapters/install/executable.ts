@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { unlessMissing } from "../failure.ts";
 import { realPath } from "../git/repository.ts";
@@ -34,11 +34,9 @@ export function executableState(): "ok" | "missing" | "dangling" {
   }
 }
 
-/** Both runtimes are pointed at our own configuration: by default they load that of the repository they start in. */
 function launcher(): string {
-  const source = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
-  const flags = process.versions.deno
-    ? ["run", "--quiet", "--allow-all", "--config", join(source, "deno.json")]
-    : ["--no-env-file", "--config=/dev/null"];
-  return `#!/bin/sh\nexec ${[process.execPath, ...flags, join(source, "main.ts")].map(shellWord).join(" ")} "$@"\n`;
+  const main = fileURLToPath(import.meta.url).replace(/adapters\/install\/[^/]+$/, "main.ts");
+  // Unless told not to, Bun loads the configuration of the repository that it starts in. Deno takes the script's.
+  const flags = process.versions.deno ? ["run", "--quiet", "--allow-all"] : ["--no-env-file", "--config=/dev/null"];
+  return `#!/bin/sh\nexec ${[process.execPath, ...flags, main].map(shellWord).join(" ")} "$@"\n`;
 }

@@ -44,16 +44,21 @@ const USUAL_HOOKS = [
 /** Passed on only when the user has them: they run many times a command, or change git's behaviour by existing. */
 const RARE_HOOKS = ["reference-transaction", "post-index-change", "push-to-checkout", "proc-receive"];
 
-// Asking git for the folder costs more than the rest of the hook, so the answer is kept until the config changes.
-const RELAY_SCRIPT = `#!/bin/sh
-# Made by turnbook enable. It runs the hook of this name in the repository's own hooks folder.
+/**
+ * Asking git for the folder costs more than the rest of the hook, so the answer is kept until the config changes.
+ * The name is written out because other tools rename a hook and then call it.
+ */
+function relayScript(name: string): string {
+  return `#!/bin/sh
+# Made by turnbook enable. It runs the same hook in the repository's own hooks folder.
 here=\${0%/*}
 if ! { [ "$here/folder" -nt "$here/../config" ] && IFS= read -r folder <"$here/folder"; }; then
   folder=$(git config --type=path --get core.hooksPath '!/${NAME}$') || folder=$here/../hooks
   { printf '%s\\n' "$folder" >"$here/folder"; } 2>/dev/null
 fi
-[ ! -x "$folder/\${0##*/}" ] || exec "$folder/\${0##*/}" "$@"
+[ ! -x "$folder/${name}" ] || exec "$folder/${name}" "$@"
 `;
+}
 
 /** Where the relay's scripts are. */
 export function relayFolder({ commonDir }: Repository): string {
@@ -73,7 +78,7 @@ export function writeRelay(repository: Repository, userFolder: string): boolean 
   rmSync(join(folder, "folder"), { force: true });
   const missing = [...USUAL_HOOKS, ...unrelayedHooks(repository, userFolder)]
     .filter((name) => !existsSync(join(folder, name)));
-  for (const name of missing) writeAtomically(join(folder, name), RELAY_SCRIPT, 0o755);
+  for (const name of missing) writeAtomically(join(folder, name), relayScript(name), 0o755);
   return missing.length > 0;
 }
 
@@ -99,7 +104,7 @@ export function removeRelay(repository: Repository): boolean {
   const names = unlessMissing(() => readdirSync(folder));
   if (!names) return hadIncludes;
   const ours = names.filter((name) =>
-    ["config", "folder"].includes(name) || readScript(join(folder, name)) === RELAY_SCRIPT
+    ["config", "folder"].includes(name) || readScript(join(folder, name)) === relayScript(name)
   );
   for (const name of ours) rmSync(join(folder, name));
   if (ours.length === names.length) rmdirSync(folder);

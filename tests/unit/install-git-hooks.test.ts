@@ -217,6 +217,15 @@ describe("core.hooksPath", () => {
     expect(gitHookProblems(findRepository(box.path("linked")))).toEqual([]);
   });
 
+  test("the user's hook still runs when another tool renames ours and calls it", () => {
+    trackHooks();
+    const { folder } = install();
+    run("mv post-commit post-commit.pre-tool", folder);
+    put(join(folder, "post-commit"), '#!/bin/sh\n"$(dirname "$0")/post-commit.pre-tool" "$@"\n', 0o755);
+    const log = fireAll();
+    for (const who of ["user", "turnbook"]) expectEachOnce(who, log);
+  });
+
   test("a changed or unset path takes effect at once", () => {
     trackHooks();
     install();
