@@ -6,52 +6,12 @@ function isLiteral(value: string): boolean {
   return !isPlaceholder(value);
 }
 
-const KEY_HEADER = /(?:PRIVATE KEY(?: BLOCK)?-----|PRIVATE KEY ----)/y;
-/** One line of a key, after whatever a listing, a diff, a comment or source code puts between two lines. */
-const KEY_LINE =
-  /(?:[\s"'`,+#>*|:→-]|\\{1,8}[nr"]|\d{1,6}(?=[\t→:| -])){0,80}?(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\"]{0,100}|[A-Za-z0-9+/]{16,}={0,2}|[A-Za-z0-9+/=]{1,15}(?=[^A-Za-z]{0,40}(?:\\{1,8}n[^A-Za-z]{0,20})?(?:END |=\w{4}\s)|$))/y;
-
-/** A private key from its header on, as far as it goes: `head` and size limits cut off its end. */
-const privateKeyRule: Rule = {
-  keywords: ["private key"],
-  read(text, at, found) {
-    const header = matchAt(KEY_HEADER, text, at);
-    if (!header) return at;
-    const lead = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,24}$/.exec(text.slice(Math.max(0, at - 40), at));
-    if (!lead) return at;
-    const start = at - lead[0].length;
-    const bodyStart = at + header[0].length;
-    if (lead[1] === "END") {
-      const tail = startOfKeyLines(text, start);
-      if (tail < start) found.push({ start: tail, end: bodyStart });
-      return bodyStart;
-    }
-    let end = bodyStart;
-    for (let line; (line = matchAt(KEY_LINE, text, end));) end += line[0].length;
-    if (end - bodyStart < 16) return end;
-    end += matchAt(/[^A-Za-z]{0,40}?-{4,5} ?END [A-Z0-9 ]{0,40}-{4,5}/y, text, end)?.[0].length ?? 0;
-    found.push({ start, end });
-    return end;
-  },
-};
-
-/** Where the base64 lines that end at `end` begin, for a key whose start `tail` cut off. */
-function startOfKeyLines(text: string, end: number): number {
-  const lineBefore = /(?<=(?<![A-Za-z0-9+/=])([A-Za-z0-9+/=]{1,80})(\r?\n[ \t\d→]{0,16}?))/y;
-  let start = end;
-  for (let line; (line = matchAt(lineBefore, text, start));) {
-    if (start < end && line[1]!.length < 40) break;
-    start -= line[1]!.length + line[2]!.length;
-  }
-  return end - start >= 40 ? start : end;
-}
-
-/** The password in `scheme://user:password@host`, which may itself hold an `@`, or a token in the user's place. */
+/** The password in `scheme://user:password@host`, which may itself hold `@` or `/`, or a token in the user's place. */
 const urlRule: Rule = {
   keywords: ["://"],
   read(text, at, found) {
     const match = matchAt(
-      /:\/\/([^\s:/?#"'`\\]{0,256})(?::(?!\d{1,5}[/?#,])([^\s/"`\\]{1,1024}))?@(?=[\w[$/{])/y,
+      /:\/\/([^\s:/?#"'`\\]{0,256})(?::(?!\d{1,5}[/?#,])([^\s/"`\\]{1,1024}|[\w+=][\w+/=]{7,100}))?@(?=[\w[$/{])/y,
       text,
       at,
     );
@@ -69,7 +29,6 @@ const urlRule: Rule = {
 /** The rules for keys, web tokens, URLs, headers and the options of well-known commands. */
 export function credentialFormatRules(): Rule[] {
   return [
-    privateKeyRule,
     urlRule,
     patternRule(
       ["akia", "asia", "abia", "acca"],
@@ -117,7 +76,7 @@ export function credentialFormatRules(): Rule[] {
     patternRule(
       ["mysql", "mariadb"],
       /(?:mysql|mariadb)\w{0,8} (?:[^\n|;]{0,200}? )?-p["']?([^\s"'`\\]{3,})/y,
-      (value) => isLiteral(value),
+      isLiteral,
     ),
     patternRule(
       ["sshpass ", "docker login ", "redis-cli "],

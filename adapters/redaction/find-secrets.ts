@@ -4,6 +4,7 @@ import { mayHideKeywords, unescapeOnce } from "./escapes.ts";
 import { inlineMediaRules } from "./inline-media.ts";
 import { indexRules } from "./keyword-index.ts";
 import { namedValueRule } from "./named-values.ts";
+import { privateKeyRule } from "./private-keys.ts";
 import { providerTokenRules } from "./provider-tokens.ts";
 import { presetRules } from "./secretlint.ts";
 import type { Span } from "./span.ts";
@@ -29,6 +30,7 @@ export function createSecretFinder(userPatterns: readonly string[]): SecretFinde
       ...inlineMediaRules,
       ...providerTokenRules(),
       ...credentialFormatRules(),
+      privateKeyRule,
       namedValueRule,
       ...presetRules(),
     ]);

@@ -5,12 +5,20 @@ import { isSecretValue, NAME_KEYWORDS, type Secrecy, secrecyOf } from "./names.t
 import { matchAt } from "./rule.ts";
 import { REDACTED, replaceSpans, type Span } from "./span.ts";
 
-/** What is known about a string, whether it is a key or a value. */
+/** A decoded string, as it reads without its surroundings. */
 interface Reading {
   text: string;
-  redacted: string;
-  /** What it says about the value that it names. */
+  secrets: readonly Span[];
+  /** What it says about a value that it names. */
   secrecy: Secrecy | null;
+}
+
+/** A string in the JSON source, with its quotes. */
+interface Literal {
+  start: number;
+  end: number;
+  text: string;
+  secrets: readonly Span[];
 }
 
 /** Strings up to this length can be names, and are remembered because a transcript repeats them on every line. */
@@ -29,62 +37,95 @@ export function createJsonRedaction(find: SecretFinder): (json: string) => strin
     const known = isShort ? remembered.get(source) : undefined;
     if (known) return known;
     const text: string = source.includes("\\") ? JSON.parse(`"${source}"`) : source;
-    const spans = find(text);
-    const reading = {
-      text,
-      redacted: spans.length > 0 ? replaceSpans(text, spans) : text,
-      secrecy: secrecyOfName(text),
-    };
+    const reading = { text, secrets: find(text), secrecy: secrecyOfName(text) };
     if (isShort && remembered.size < MOST_REMEMBERED) remembered.set(source, reading);
     return reading;
   }
 
   return (json) => {
     const edits: Span[] = [];
-    let previous: Reading | undefined;
     let key = "";
-    /** The secrecy of the next value, and of those after it in the same array. */
+    let previous: Reading | undefined;
+    /** The strings since the last key, which are its value or an array's items, and their secrecy. */
+    let values: Literal[] = [];
     let secrecy: Secrecy | null = null;
-    let end = 0;
-    for (let start; (start = json.indexOf('"', end)) >= 0;) {
+
+    function finishValues(): void {
+      if (values.length > 1) findAcrossItems(values, find);
+      for (const literal of values) addEdit(edits, literal);
+      values = [];
+    }
+
+    for (let start, end = 0; (start = json.indexOf('"', end)) >= 0;) {
       if (secrecy && !matchAt(/[\s:,[]*"/y, json, end)) secrecy = null;
       end = closingQuote(json, '"', start + 1) + 1;
-      const isKey = isFollowedByColon(json, end);
+      const isKey = nextCharacter(json, end) === ":";
       if (!isKey && isMediaKey(key) && isMedia(json, start + 1, end - 1)) {
         edits.push({ start, end, placeholder: `"${OMITTED}"` });
         continue;
       }
 
       const reading = read(json.slice(start + 1, end - 1));
-      const { text } = reading;
-      let { redacted } = reading;
+      const { text, secrets } = reading;
       if (isKey) {
-        // As in {"name": "DB_PASSWORD", "value": "…"}.
-        secrecy = secrecy === null && (text === "value" || text === "Value")
-          ? previous?.secrecy ?? null
-          : reading.secrecy;
         key = text;
-        const digits = secrecy === "password" ? matchAt(/(\s*:\s*)\d{4,}(?=\s*[,}])/y, json, end) : null;
-        if (digits) {
-          edits.push({ start: end + digits[1]!.length, end: end + digits[0].length, placeholder: `"${REDACTED}"` });
-        }
+        // A `value` belongs to the name before it, as in a container's list of variables.
+        secrecy = (key === "value" || key === "Value") && values.length > 0 ? previous!.secrecy : reading.secrecy;
+        finishValues();
+        addEdit(edits, { start, end, text, secrets });
+        if (secrecy === "password") addNumberEdit(edits, json, end);
       } else {
-        if (secrecy && isSecretValue(secrecy, text)) redacted = REDACTED;
-        else if (isSecretHeader(key, text, find)) redacted = REDACTED;
-        if (text.startsWith("-")) secrecy = text.startsWith("--") ? reading.secrecy : null;
-        else if (previous?.text.startsWith("--")) secrecy = null;
+        const isSecret = (secrecy && isSecretValue(secrecy, text)) || isSecretHeader(key, text, find);
+        values.push({ start, end, text, secrets: isSecret ? [{ start: 0, end: text.length }] : secrets });
       }
-      if (redacted !== text) edits.push({ start, end, placeholder: JSON.stringify(redacted) });
       previous = reading;
     }
+    finishValues();
     return edits.length > 0 ? replaceSpans(json, edits) : json;
   };
 }
 
-function isFollowedByColon(json: string, from: number): boolean {
+function addEdit(edits: Span[], { start, end, text, secrets }: Literal): void {
+  if (secrets.length > 0) edits.push({ start, end, placeholder: JSON.stringify(replaceSpans(text, secrets)) });
+}
+
+function addNumberEdit(edits: Span[], json: string, keyEnd: number): void {
+  const match = matchAt(/(\s*:\s*)\d{4,}(?=\s*[,}])/y, json, keyEnd);
+  if (match) {
+    edits.push({ start: keyEnd + match[1]!.length, end: keyEnd + match[0].length, placeholder: `"${REDACTED}"` });
+  }
+}
+
+/** An array may be the lines of a patch, with a private key across them, or the arguments of a command. */
+function findAcrossItems(items: Literal[], find: SecretFinder): void {
+  const texts = items.map((item) => item.text);
+  distribute(find(texts.join("\n")), items);
+  if (texts.some((text) => /^--?[a-z]/.test(text))) distribute(find(texts.join(" ")), items);
+}
+
+/** Gives each item its part of the spans that were found in the joined items. */
+function distribute(spans: Span[], items: Literal[]): void {
+  spans.sort((a, b) => a.start - b.start);
+  let first = 0;
+  let offset = 0;
+  for (const item of items) {
+    const { length } = item.text;
+    while (first < spans.length && spans[first]!.end <= offset) first++;
+    const parts: Span[] = [];
+    for (let i = first; i < spans.length && spans[i]!.start < offset + length; i++) {
+      const start = Math.max(0, spans[i]!.start - offset);
+      const end = Math.min(length, spans[i]!.end - offset);
+      if (start < end) parts.push({ ...spans[i]!, start, end });
+    }
+    if (parts.length > 0) item.secrets = item.secrets.concat(parts);
+    offset += length + 1;
+  }
+}
+
+function nextCharacter(json: string, from: number): string | undefined {
   let at = from;
   while (json.charCodeAt(at) <= 32) at++;
-  return json.charCodeAt(at) === 58;
+  return json[at];
 }
 
 function secrecyOfName(text: string): Secrecy | null {
