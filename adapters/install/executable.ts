@@ -10,8 +10,10 @@ import { shellWord } from "./hook-line.ts";
 /** Makes the path that hooks call lead to this program: a symlink to the binary, or a launcher when run from source. */
 export function linkExecutable(): void {
   const link = installedExecutable();
-  // A compiled Bun program's modules are in this virtual folder.
-  if (!import.meta.url.includes("/$bunfs/")) return writeAtomically(link, launcher(), 0o755);
+  const command = ownCommand();
+  if (command.length > 1) {
+    return writeAtomically(link, `#!/bin/sh\nexec ${command.map(shellWord).join(" ")} "$@"\n`, 0o755);
+  }
 
   const binary = realPath(process.execPath);
   if (realPath(link) === binary) return;
@@ -34,9 +36,12 @@ export function executableState(): "ok" | "missing" | "dangling" {
   }
 }
 
-function launcher(): string {
+/** The command that starts this program again: the compiled binary alone, or the runtime with `main.ts`. */
+export function ownCommand(): string[] {
+  // A compiled Bun program's modules are in this virtual folder.
+  if (import.meta.url.includes("/$bunfs/")) return [process.execPath];
   const main = fileURLToPath(import.meta.url).replace(/adapters\/install\/[^/]+$/, "main.ts");
   // Unless told not to, Bun loads the configuration of the repository that it starts in. Deno takes the script's.
   const flags = process.versions.deno ? ["run", "--quiet", "--allow-all"] : ["--no-env-file", "--config=/dev/null"];
-  return `#!/bin/sh\nexec ${[process.execPath, ...flags, main].map(shellWord).join(" ")} "$@"\n`;
+  return [process.execPath, ...flags, main];
 }
