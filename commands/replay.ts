@@ -1,0 +1,37 @@
+import { Failure } from "../adapters/failure.ts";
+import { junitReport } from "../adapters/replay/junit.ts";
+import type { ScriptResult } from "../adapters/replay/result.ts";
+import { findScripts } from "../adapters/replay/script.ts";
+import { writeAtomically } from "../adapters/text-file.ts";
+import { runScript } from "../recorder/replay/run-script.ts";
+
+const LABELS = { passed: "ok     ", failed: "FAILED ", invalid: "INVALID" };
+
+/** Runs each script and reports it. The exit code is 1 if an expectation failed, and 2 if a script is invalid. */
+export async function run(
+  scripts: string[],
+  options: { junit?: string; json?: boolean; keep?: boolean },
+): Promise<void> {
+  if (scripts.length === 0) throw new Failure("name a script or a folder of scripts", 2);
+  const results: ScriptResult[] = [];
+  for (const file of findScripts(scripts)) {
+    const result = await runScript(file, { keep: options.keep }, (_, result) => result);
+    results.push(result);
+    if (!options.json) console.log(describe(result));
+  }
+  const count = (status: string) => results.filter((result) => result.status === status).length;
+  const totals = Object.keys(LABELS).filter(count).map((status) => `${count(status)} ${status}`);
+  console.log(options.json ? JSON.stringify({ scripts: results }, null, 2) : `\n${totals.join(", ")}`);
+  if (options.junit) writeAtomically(options.junit, junitReport(results), 0o644);
+  process.exitCode = count("invalid") ? 2 : count("failed") ? 1 : 0;
+}
+
+function describe({ script, status, failure, scratch }: ScriptResult): string {
+  const details = [
+    ...(failure ? `${failure.file}:${failure.line}: ${failure.message}`.split("\n") : []),
+    ...(scratch ? [`kept ${scratch}`] : []),
+  ];
+  // A script's text must not drive the terminal.
+  return [`${LABELS[status]} ${script}`, ...details.map((line) => `        ${line}`)]
+    .map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n");
+}
