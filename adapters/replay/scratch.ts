@@ -4,8 +4,6 @@ import { constants, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Failure } from "../failure.ts";
 import { findRepository, realPath } from "../git/repository.ts";
-import { linkExecutable } from "../install/executable.ts";
-import { installedExecutable } from "../user-folders.ts";
 import type { Identity } from "./cast.ts";
 import { StandIns } from "./stand-ins.ts";
 
@@ -35,10 +33,9 @@ export class Scratch {
   readonly home: string;
   readonly standIns = new StandIns();
   clockOffset = 0;
-  readonly #executable: string;
 
-  /** With `keep`, the folder stays after {@link close}. Without `executable`, Turnbook is the running program. */
-  constructor(readonly keep: boolean, executable?: string) {
+  /** With `keep`, the folder stays after {@link close}. `command` starts Turnbook. */
+  constructor(readonly keep: boolean, readonly command: string[]) {
     const outer = findRepository(tmpdir());
     if (outer) {
       throw new Failure(`${tmpdir()} is inside the repository ${outer.root}; set TMPDIR to a folder outside it`);
@@ -47,7 +44,6 @@ export class Scratch {
     this.repo = join(this.root, "repo");
     this.home = join(this.root, "home");
     for (const name of ["home", "tmp"]) mkdirSync(join(this.root, name));
-    this.#executable = executable ?? installIn(this.home);
     for (const signal of SIGNALS) process.on(signal, this.#interrupt);
   }
 
@@ -81,7 +77,7 @@ export class Scratch {
   }
 
   turnbook(args: string[], options: RunOptions = {}): Promise<Finished> {
-    return this.#run([this.#executable, ...args], options);
+    return this.#run([...this.command, ...args], options);
   }
 
   git(args: string[], options: RunOptions = {}): Promise<Finished> {
@@ -126,18 +122,5 @@ export class Scratch {
         resolve({ status: code ?? String(signal), ...output });
       });
     });
-  }
-}
-
-/** Links the running program into `home` as `enable` would, which also works from source, and gives that path. */
-function installIn(home: string): string {
-  const before = process.env.HOME;
-  process.env.HOME = home;
-  try {
-    linkExecutable();
-    return installedExecutable();
-  } finally {
-    if (before === undefined) delete process.env.HOME;
-    else process.env.HOME = before;
   }
 }

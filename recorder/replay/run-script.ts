@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../adapters/failure.ts";
+import { ownCommand } from "../../adapters/install/executable.ts";
 import { agentsOf } from "../../adapters/replay/cast.ts";
 import { writable } from "../../adapters/replay/confinement.ts";
 import { plan } from "../../adapters/replay/plan.ts";
@@ -26,7 +27,7 @@ export async function runScript<T>(
   { keep = false, executable }: ReplayOptions,
   use: (scratch: Scratch, result: ScriptResult) => T | Promise<T>,
 ): Promise<T> {
-  const scratch = new Scratch(keep, executable);
+  const scratch = new Scratch(keep, executable ? [executable] : ownCommand());
   try {
     return await use(scratch, await resultOf(file, scratch));
   } finally {

@@ -80,7 +80,8 @@ test("a refusal that does not come is a failure", () => {
 });
 
 test("--keep leaves the scratch folder, with half a line and the typed message in it", () => {
-  const script = "steps:\n  - { append: abcdefg, to: t, half: true }\n  - { git: commit --allow-empty, editor: Typed }\n" +
+  const script =
+    "steps:\n  - { append: abcdefg, to: t, half: true }\n  - { git: commit --allow-empty, editor: Typed }\n" +
     "  - { git: log -1 --format=%s, output: Typed }\n";
   const [{ status, scratch }] = JSON.parse(replay({ "a.yaml": script }, "--keep", "--json").stdout).scripts;
   expect(status).toBe("passed");

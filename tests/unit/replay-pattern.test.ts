@@ -38,5 +38,8 @@ test("a diff compares an item with the nearest one, and lists what is left over"
 
 test("any text survives being escaped and filled", () => {
   const text = fc.string({ unit: fc.constantFrom("{", "}", "a", ".", "$", "&", "{repo}") });
-  fc.assert(fc.property(text, (value) => fill(escapePlaceholders(value), () => "filled") === value), { seed: 1, numRuns: 2000 });
+  fc.assert(fc.property(text, (value) => fill(escapePlaceholders(value), () => "filled") === value), {
+    seed: 1,
+    numRuns: 2000,
+  });
 });

@@ -52,7 +52,11 @@ test.each([
   ["deep nesting", `steps: ${"[".repeat(100_000)}`, "nested more than 64 deep"],
   ["an alias inside itself", "steps: &a [*a]", "nested more than 64 deep"],
   ["multiplying aliases", `a0: &a0 [x]\n${doubling(40, (n, m) => `a${n}: &a${n} [*a${m}, *a${m}]`)}`, "alias count"],
-  ["multiplying merges", `a0: &a0 {x: 1}\n${doubling(40, (n, m) => `a${n}: &a${n} {<<: [*a${m}, *a${m}]}`)}`, "alias count"],
+  [
+    "multiplying merges",
+    `a0: &a0 {x: 1}\n${doubling(40, (n, m) => `a${n}: &a${n} {<<: [*a${m}, *a${m}]}`)}`,
+    "alias count",
+  ],
   ["a step that uses itself", "define: { x: { steps: [x] } }\nsteps: [x]", "more than 32 deep"],
   ["multiplying repeats", "steps: [{ times: 9999, steps: [{ times: 9999, advance: 1s }] }]", "more than 100000 steps"],
   ["a doubling variable", `${ACTOR}\nsteps: [set: { x: ab }, { times: 99, set: { x: "{x}{x}" } }]`, "more than 64 MB"],
@@ -112,12 +116,14 @@ test.each([
 });
 
 test.each(["PATH", "GIT_SSH", "LD_PRELOAD", "BUN_OPTIONS"])("an actor cannot set %s", (name) => {
-  expect(() => planned(`actors: { a: { agent: codex, env: { ${name}: x } } }\nsteps: [hook: Stop]`)).toThrow("cannot set");
+  expect(() => planned(`actors: { a: { agent: codex, env: { ${name}: x } } }\nsteps: [hook: Stop]`)).toThrow(
+    "cannot set",
+  );
 });
 
 test("text that only looks like a path is let through", () => {
   expect(step("{ hook: Stop, payload: { prompt: /compact } }")[0].stdin).toContain("/compact");
-  expect(step('git: commit -m "/etc: see https://example.com"')[0].git[2]).toBe("/etc: see https://example.com");
+  expect(step('git: commit -m "/etc, see https://example.com"')[0].git[2]).toBe("/etc, see https://example.com");
 });
 
 test("a payload is the actor's fields, then the step's, with placeholders filled and escapes kept", () => {
@@ -127,7 +133,8 @@ test("a payload is the actor's fields, then the step's, with placeholders filled
 
 test("a script with a BOM and CRLF, or in JSON, plans like a plain one", () => {
   const action = { kind: "write", path: `${root}/repo/a`, content: "x\ny\n" };
-  expect(planned("\ufeff# note\r\nsteps:\r\n\r\n  - write: a\r\n    content: |\r\n      x\r\n      y\r\n")).toMatchObject([action]);
+  expect(planned("\ufeff# note\r\nsteps:\r\n\r\n  - write: a\r\n    content: |\r\n      x\r\n      y\r\n"))
+    .toMatchObject([action]);
   expect(planned('{"steps": [{"content": "x\\ny\\n", "write": "a"}]}')).toMatchObject([action]);
 });
 
