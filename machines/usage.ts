@@ -104,3 +104,22 @@ export function totalTokens(usage: Usage): number {
 export function roundDollars(usd: number): number {
   return Math.round(usd * 1e10) / 1e10;
 }
+
+/** The larger of two readings of one call, kind by kind: `known` itself where the other raises nothing. */
+export function raiseTokens(known: Tokens | null, copy: Tokens | null): Tokens | null {
+  if (!known || !copy) return known ?? copy;
+  // The two lifetimes of a cache write are one figure, which a copy may or may not split.
+  const writes = copy.cacheWrite + copy.cacheWrite1h > known.cacheWrite + known.cacheWrite1h ? copy : known;
+  if (
+    writes === known && copy.input <= known.input && copy.cacheRead <= known.cacheRead && copy.output <= known.output
+  ) {
+    return known;
+  }
+  return {
+    input: Math.max(known.input, copy.input),
+    cacheRead: Math.max(known.cacheRead, copy.cacheRead),
+    cacheWrite: writes.cacheWrite,
+    cacheWrite1h: writes.cacheWrite1h,
+    output: Math.max(known.output, copy.output),
+  };
+}
