@@ -1,0 +1,73 @@
+/** The three parts of an agent's adapter. Each is loaded on its own, so that a hook loads only the first. */
+import type { Repository } from "../git/repository.ts";
+import type { ConfigFile } from "../install/config-file.ts";
+import type { Fact, Observation, Origin, Thread } from "./facts.ts";
+
+/** A read position: JSON that only the reader which made it understands. */
+export type Cursor = unknown;
+
+export interface ReadOptions {
+  /** Only `call` facts are wanted, so other lines need not be parsed. */
+  callsOnly?: boolean;
+}
+
+/** Emits the facts that a transcript gained since `cursor`, and gives the new position: the same object if none. */
+export type Reader = (
+  thread: Thread & { transcript: string },
+  cursor: Cursor | null,
+  emit: (fact: Fact) => void,
+  options?: ReadOptions,
+) => Cursor | null;
+
+/** `agent.ts`: what hooks and commits need. */
+export interface Agent {
+  /** Reads a hook's payload. Null means nothing to record; input that is not this agent's throws a `Failure`. */
+  observe(event: string, payload: unknown): Observation | null;
+  read: Reader;
+  /** Whether the transcript, read up to `cursor`, ends with a prompt. For agents that report invocations. */
+  endsWithPrompt?(cursor: Cursor): boolean;
+  /** The threads that the agent's files suggest are this one's subagents. Each is checked with `origin`. */
+  subagents?(thread: Thread & { transcript: string }, cursor: Cursor | null): Thread[];
+  /**
+   * What the agent's files prove about where a thread came from: null for a top-level session, undefined while they
+   * prove nothing. It is asked again until the answer is null, or an origin that is not `provisional`.
+   */
+  origin?(thread: Thread & { transcript: string }): Origin & { provisional?: boolean } | null | undefined;
+  /** What the hook prints to refuse a tool call. With `halt`, it also ends the subagent where the agent allows that. */
+  refusal(message: string, options: { event: string; halt: boolean }): string;
+  /** False where the agent gives no token figures for subagents. */
+  reportsSubagentUsage: boolean;
+}
+
+/** A `doctor` result. */
+export interface Finding {
+  level: "ok" | "warning" | "problem";
+  message: string;
+}
+
+/** `setup.ts`: what `enable`, `disable` and `doctor` need. */
+export interface AgentSetup {
+  /** The agent's programs on PATH, and its folders in the repository and under HOME; any one shows that it is in use. */
+  signs(): { programs: string[]; repositoryFolders: string[]; userFolders: string[] };
+  /** The files that hold the hooks in a repository. Personal ones are also kept out of `git status`. */
+  repositoryConfigs(repository: Repository): (ConfigFile & { personal?: boolean })[];
+  /** The files that hold the hooks at the agent's user level. */
+  userConfigs(): ConfigFile[];
+  /** What else must be true for the agent to run the hooks, such as trust. */
+  check?(repository: Repository): Finding[];
+}
+
+/** One entry of a readable conversation. */
+export interface Message {
+  role: "user" | "assistant" | "tool_call" | "tool_result" | "system";
+  text: string;
+  at: number | null;
+}
+
+/** `history.ts`: what reports need. */
+export interface AgentHistory {
+  /** The conversation in a thread's kept lines, each already parsed as JSON. */
+  messages(lines: unknown[]): Message[];
+  /** Every transcript that the agent keeps on this machine, with its top-level session's id. */
+  logs(): (Thread & { transcript: string; sessionId: string })[];
+}

@@ -1,0 +1,40 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { unlessMissing } from "../../failure.ts";
+import type { AgentHistory, Message } from "../agent.ts";
+import { timeOf } from "../payload.ts";
+import { conversationIn, geminiFolder } from "./brain.ts";
+import { promptText, stepSchema } from "./steps.ts";
+
+function messagesOf(line: unknown): Message[] {
+  const step = stepSchema.safeParse(line).data;
+  if (!step) return [];
+  const at = timeOf(step.created_at) ?? null;
+  if (step.type === "USER_INPUT") return [{ role: "user", text: promptText(step.content) ?? "", at }];
+  const role = step.type === "PLANNER_RESPONSE" ? "assistant" : step.source === "SYSTEM" ? "system" : "tool_result";
+  const text = step.content?.replace(/^((Created|Completed) At: .*\n)+/, "").replace(
+    /^The following is a <SYSTEM_MESSAGE>.*\s+/,
+    "",
+  );
+  return [
+    ...text ? [{ role, text, at } satisfies Message] : [],
+    ...(step.tool_calls ?? []).map(({ name, args }): Message => ({
+      role: "tool_call",
+      text: `${name} ${JSON.stringify(args)}`,
+      at,
+    })),
+  ];
+}
+
+function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+export const history: AgentHistory = {
+  messages: (lines) => lines.flatMap(messagesOf),
+  logs: () =>
+    namesIn(geminiFolder()).filter((product) => product.startsWith("antigravity")).flatMap((product) => {
+      const brain = join(geminiFolder(), product, "brain");
+      return namesIn(brain).map((id) => ({ ...conversationIn(brain, id), sessionId: id }));
+    }).filter(({ transcript }) => existsSync(transcript)),
+};

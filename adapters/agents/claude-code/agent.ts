@@ -1,0 +1,15 @@
+import type { Agent } from "../agent.ts";
+import { permissionDenial } from "../hook-replies.ts";
+import { observe } from "./hooks.ts";
+import { origin, subagents } from "./subagents.ts";
+import { read } from "./transcript.ts";
+
+/** Claude Code. A call's key is its message id with its request id, across sessions. */
+export const agent: Agent = {
+  observe,
+  read,
+  subagents,
+  origin,
+  refusal: (message, { halt }) => JSON.stringify({ ...permissionDenial(message), ...(halt && { continue: false }) }),
+  reportsSubagentUsage: true,
+};

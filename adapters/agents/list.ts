@@ -1,0 +1,36 @@
+import type { Agent, AgentHistory, AgentSetup } from "./agent.ts";
+
+interface AgentEntry {
+  title: string;
+  /** Variables that name the session or subagent in the commands that the agent runs. With none, ancestry tells. */
+  sessionVariables: string[];
+  agent(): Promise<{ agent: Agent }>;
+  setup(): Promise<{ setup: AgentSetup }>;
+  history(): Promise<{ history: AgentHistory }>;
+}
+
+/** Every supported agent, by the name that commands and hooks use. */
+export const AGENTS = {
+  "antigravity": {
+    title: "Antigravity",
+    sessionVariables: ["ANTIGRAVITY_CONVERSATION_ID"],
+    agent: () => import("./antigravity/agent.ts"),
+    setup: () => import("./antigravity/setup.ts"),
+    history: () => import("./antigravity/history.ts"),
+  },
+  "claude-code": {
+    title: "Claude Code",
+    sessionVariables: ["CLAUDE_CODE_SESSION_ID"],
+    agent: () => import("./claude-code/agent.ts"),
+    setup: () => import("./claude-code/setup.ts"),
+    history: () => import("./claude-code/history.ts"),
+  },
+} satisfies Record<string, AgentEntry>;
+
+export type AgentName = keyof typeof AGENTS;
+
+export const AGENT_NAMES = Object.keys(AGENTS) as AgentName[];
+
+export function isAgentName(name: string): name is AgentName {
+  return Object.hasOwn(AGENTS, name);
+}
