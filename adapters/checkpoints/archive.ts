@@ -1,0 +1,90 @@
+/** The bare repository of checkpoints. It is apart from the user's, so that no push, log or prune of theirs meets it. */
+import { chmodSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { readObjects } from "../git/objects.ts";
+import { git, type GitOptions } from "../git/run.ts";
+import type { StorePaths } from "../store/paths.ts";
+import { type CallEntry, type Metadata, parseCalls, parseMetadata, refOf } from "./format.ts";
+
+export interface Checkpoint {
+  metadata: Metadata;
+  calls: CallEntry[];
+}
+
+/** A tree's files by path: new content, or the id of a blob that is already there. */
+export type Tree = Map<string, { content: string | Uint8Array } | { blob: string }>;
+
+/** How to run git in the archive. */
+export function inArchive({ checkpoints }: StorePaths): GitOptions {
+  return { cwd: checkpoints, env: { GIT_DIR: checkpoints } };
+}
+
+export function hasArchive({ checkpoints }: StorePaths): boolean {
+  return existsSync(join(checkpoints, "HEAD"));
+}
+
+/** Creates the archive unless it exists, with the repository's own hash so that it can use the same remotes. */
+export function createArchive(paths: StorePaths, root: string): void {
+  if (hasArchive(paths)) return;
+  const format = git(["rev-parse", "--show-object-format"], { cwd: root });
+  git(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`, paths.checkpoints], { cwd: root });
+  chmodSync(paths.checkpoints, 0o700);
+  // The user's global hooks are for their own repositories.
+  git(["config", "core.hooksPath", "/dev/null"], inArchive(paths));
+}
+
+/** Writes each tree as its checkpoint's ref, in one run of git. Gives the blob id of every new file. */
+export function writeTrees(paths: StorePaths, trees: Map<string, Tree>): Map<string, Map<string, string>> {
+  const stream: (string | Uint8Array)[] = [];
+  const marked: [id: string, path: string][] = [];
+  for (const [id, tree] of trees) {
+    const entries = Array.from(tree, ([path, file]) => {
+      if ("blob" in file) return `M 100644 ${file.blob} ${path}\n`;
+      const mark = marked.push([id, path]);
+      stream.push(
+        `blob\nmark :${mark}\ndata ${Buffer.byteLength(file.content)}\n`,
+        file.content,
+        `\nget-mark :${mark}\n`,
+      );
+      return `M 100644 :${mark} ${path}\n`;
+    });
+    // Without a parent, so that text which is dropped from a checkpoint is not kept alive by its past.
+    const committer = `committer Turnbook <turnbook@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+    stream.push(`commit ${refOf(id)}\n${committer}\ndata <<END\nCheckpoint ${id}\nEND\n${entries.join("")}\n`);
+  }
+  const input = Buffer.concat(
+    [...stream, "done\n"].map((piece) => typeof piece === "string" ? Buffer.from(piece) : piece),
+  );
+  const blobs = git(["fast-import", "--quiet", "--force", "--done"], { ...inArchive(paths), input }).split("\n");
+  const written = new Map(Array.from(trees.keys(), (id) => [id, new Map<string, string>()]));
+  marked.forEach(([id, path], index) => written.get(id)!.set(path, blobs[index]!));
+  return written;
+}
+
+/** Objects of the archive, by id or as `<ref>:<path>`. */
+export function readArchive(paths: StorePaths, names: string[]): (Buffer | null)[] {
+  return hasArchive(paths) ? readObjects(names, inArchive(paths)) : names.map(() => null);
+}
+
+/** The checkpoints with these ids, in one run of git. Those that the archive lacks are left out. */
+export function readCheckpoints(paths: StorePaths, ids: string[]): Map<string, Checkpoint> {
+  const files = readArchive(paths, ids.flatMap((id) => [`${refOf(id)}:metadata.json`, `${refOf(id)}:calls.jsonl`]));
+  const found = new Map<string, Checkpoint>();
+  ids.forEach((id, index) => {
+    const [metadata, calls] = [files[2 * index], files[2 * index + 1]];
+    if (metadata) {
+      found.set(id, {
+        metadata: parseMetadata(id, metadata.toString()),
+        calls: parseCalls(id, calls?.toString() ?? ""),
+      });
+    }
+  });
+  return found;
+}
+
+/** The ids of all checkpoints in the archive, oldest first. */
+export function listCheckpoints(paths: StorePaths): string[] {
+  if (!hasArchive(paths)) return [];
+  const ids = git(["for-each-ref", "--format=%(refname:lstrip=-1)", "refs/turnbook/checkpoints"], inArchive(paths));
+  return ids.split("\n").filter(Boolean).sort();
+}

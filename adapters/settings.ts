@@ -1,0 +1,63 @@
+/** Turnbook's own settings: the repository's `.turnbook.json`, and the personal file that overrides it. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { Failure } from "./failure.ts";
+import { readJsonc } from "./jsonc-file.ts";
+import { type UserPrices, userPricesSchema } from "./prices/user-prices.ts";
+import type { StorePaths } from "./store/paths.ts";
+
+function settingsSchema() {
+  const flag = z.optional(z.boolean({ error: "must be true or false" }));
+  return z.strictObject({
+    $schema: z.optional(z.string()),
+    trailer: flag,
+    metadata_only: flag,
+    redact_patterns: z.optional(
+      z.array(z.string({ error: "must be text" }), { error: "must be a list of regular expressions" }),
+    ),
+    prices: z.optional(userPricesSchema()),
+  }, { error: "must be a JSON object" });
+}
+
+/** One settings file. */
+export type SettingsFile = z.infer<ReturnType<typeof settingsSchema>>;
+
+/** Both files, merged. A file that comes with a clone can make them stricter, never looser. */
+export interface Settings {
+  /** Name the checkpoint in the commit's message. */
+  trailer: boolean;
+  /** Keep no prompt, description or transcript. */
+  metadataOnly: boolean;
+  redactPatterns: string[];
+  prices: { personal: UserPrices; shared: UserPrices };
+}
+
+/** The shareable settings file of a worktree. */
+export function sharedSettingsFile(root: string): string {
+  return join(root, ".turnbook.json");
+}
+
+/** Reads both files. One that is broken is a `Failure` naming the file, the setting and what it must be. */
+export function readSettings(paths: StorePaths, root: string): Settings {
+  const shared = readSettingsFile(sharedSettingsFile(root));
+  const personal = readSettingsFile(paths.personalSettings);
+  return {
+    trailer: personal.trailer ?? shared.trailer ?? true,
+    metadataOnly: personal.metadata_only ?? shared.metadata_only ?? false,
+    redactPatterns: [...shared.redact_patterns ?? [], ...personal.redact_patterns ?? []],
+    prices: { personal: personal.prices ?? {}, shared: shared.prices ?? {} },
+  };
+}
+
+function readSettingsFile(file: string): SettingsFile {
+  if (!existsSync(file)) return {};
+  const result = settingsSchema().safeParse(readJsonc(file) ?? {}, { reportInput: true });
+  if (result.success) return result.data;
+  const issue = result.error.issues[0]!;
+  if (issue.code === "unrecognized_keys") {
+    throw new Failure(`${file}: unknown setting ${[...issue.path, issue.keys[0]].join(".")}`);
+  }
+  const got = typeof issue.input === "number" ? issue.input : JSON.stringify(issue.input)?.slice(0, 40) ?? "nothing";
+  throw new Failure(`${file}: ${issue.path.join(".") || "the file"} ${issue.message}, got ${got}`);
+}

@@ -1,0 +1,91 @@
+/** The ledger: one row per model call. Every total is a sum over it. */
+import { type Call, NO_USAGE, roundDollars, type Tokens, type Usage } from "../../machines/usage.ts";
+import type { AgentName } from "../agents/list.ts";
+import type { Store } from "./store.ts";
+
+/** Whose call it is, and where it stands. */
+export interface Placement {
+  agent: AgentName;
+  /** Null for a call that came with a fetched checkpoint. */
+  session: number | null;
+  turn: number | null;
+  /** 1 while it is known only from a copy. */
+  suspected: number;
+  branch: string | null;
+  checkpoint: string | null;
+}
+
+export type StoredCall = Call & Placement & { cost: number | null };
+
+type Row = Omit<StoredCall, "tokens" | "estimated"> & Record<keyof Tokens, number | null> & { estimated: number };
+
+/** Rows as calls. */
+export function selectCalls(store: Store, where: string, ...values: (string | number)[]): StoredCall[] {
+  return store.all<Row>(`SELECT * FROM calls WHERE ${where}`, ...values).map((row) => {
+    const { input, cacheRead, cacheWrite, cacheWrite1h, output, ...rest } = row;
+    const tokens = input === null ? null : { input, cacheRead, cacheWrite, cacheWrite1h, output } as Tokens;
+    return { ...rest, tokens, estimated: !!row.estimated };
+  });
+}
+
+function figures(tokens: Tokens | null): (number | null)[] {
+  return tokens
+    ? [tokens.input, tokens.cacheRead, tokens.cacheWrite, tokens.cacheWrite1h, tokens.output]
+    : Array(5).fill(null);
+}
+
+/** Adds a call. False when its key is already in the ledger. */
+export function insertCall(store: Store, call: Call, place: Placement): boolean {
+  const sql =
+    `INSERT OR IGNORE INTO calls (key, agent, session, turn, suspected, branch, checkpoint, model, at, estimated,
+    apiCalls, input, cacheRead, cacheWrite, cacheWrite1h, output) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+  const { agent, session, turn, suspected, branch, checkpoint } = place;
+  const values = [call.model, call.at, Number(call.estimated), call.apiCalls, ...figures(call.tokens)];
+  return store.run(sql, call.key, agent, session, turn, suspected, branch, checkpoint, ...values) > 0;
+}
+
+export function findCall(store: Store, agent: AgentName, key: string): StoredCall | undefined {
+  return selectCalls(store, "key = ? AND agent = ?", key, agent)[0];
+}
+
+/** Writes a call's figures and owner again, and has it priced anew. */
+export function replaceCall(store: Store, call: StoredCall): void {
+  const sql = `UPDATE calls SET session = ?, suspected = ?, model = ?, priced = 0,
+    input = ?, cacheRead = ?, cacheWrite = ?, cacheWrite1h = ?, output = ? WHERE key = ? AND agent = ?`;
+  store.run(sql, call.session, call.suspected, call.model, ...figures(call.tokens), call.key, call.agent);
+}
+
+/** Whether the session made a call in this turn. */
+export function hasCallIn(store: Store, session: number, turn: number): boolean {
+  return store.get("SELECT 1 FROM calls WHERE session = ? AND turn = ? LIMIT 1", session, turn) !== undefined;
+}
+
+/** The columns of a {@link Usage}, summed over `calls`. Pass each row through {@link usageOfRow}. */
+export const USAGE_COLUMNS = `total(input) AS input_tokens, total(cacheRead) AS cache_read_tokens,
+  total(cacheWrite + cacheWrite1h) AS cache_creation_tokens, total(output) AS output_tokens,
+  iif(count(apiCalls) = count(*), total(apiCalls), NULL) AS api_call_count, count(*) - count(input) AS unknown_calls,
+  sum(cost) AS cost_usd, count(input) - count(cost) AS unpriced_calls, total(estimated) AS estimated`;
+
+export type UsageRow = Omit<Usage, "estimated"> & { estimated: number };
+
+/** A row of {@link USAGE_COLUMNS} as a usage, without its other columns. */
+export function usageOfRow(row: UsageRow): Usage {
+  const sums = Object.fromEntries(Object.keys(NO_USAGE).map((name) => [name, row[name as keyof Usage]])) as UsageRow;
+  return { ...sums, cost_usd: row.cost_usd === null ? null : roundDollars(row.cost_usd), estimated: row.estimated > 0 };
+}
+
+/** Each session's own usage, for one family or for all. Sessions without calls are left out. */
+export function usageBySession(store: Store, root?: number): Map<number, Usage> {
+  const where = root === undefined ? "session NOT NULL" : "session IN (SELECT ref FROM sessions WHERE root = ?)";
+  const sql = `SELECT session, ${USAGE_COLUMNS} FROM calls WHERE ${where} GROUP BY session`;
+  const rows = store.all<UsageRow & { session: number }>(sql, ...root === undefined ? [] : [root]);
+  return new Map(rows.map((row) => [row.session, usageOfRow(row)]));
+}
+
+/** Whether any call of the family has token figures. */
+export function hasKnownUsage(store: Store, root: number): boolean {
+  return !!store.get(
+    "SELECT 1 FROM sessions JOIN calls ON session = ref WHERE root = ? AND input NOT NULL LIMIT 1",
+    root,
+  );
+}

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../../machines/digest.ts";
+import { userFolder } from "../user-folders.ts";
+
+/** Where Turnbook keeps one repository's data. All worktrees share it. */
+export interface StorePaths {
+  commonDir: string;
+  folder: string;
+  database: string;
+  /** The bare repository of checkpoints. */
+  checkpoints: string;
+  personalSettings: string;
+  /** What `disable` needs to give edited files back. */
+  undo: string;
+  /** Exists from `enable` to `disable`. */
+  enabled: string;
+  /** Exists while a commit could have something to link. Git's hook scripts test it in the shell. */
+  active: string;
+  /** Exists while a commit waits for the editor's message to get its trailer. */
+  awaitingMessage: string;
+  /** Sessions of other repositories that worked in this one. */
+  visitors: string;
+  /** Takes faults and spooled hooks when `folder` cannot be written. */
+  overflow: string;
+}
+
+export function storePaths(commonDir: string): StorePaths {
+  const folder = join(commonDir, "turnbook");
+  return {
+    commonDir,
+    folder,
+    database: `${folder}/ledger.db`,
+    checkpoints: `${folder}.git`,
+    personalSettings: `${folder}/settings.json`,
+    undo: `${folder}/undo`,
+    enabled: `${folder}/enabled`,
+    active: `${folder}/active`,
+    awaitingMessage: `${folder}/awaiting-message`,
+    visitors: `${folder}/visitors`,
+    overflow: join(userFolder(), "overflow", String(digest(commonDir))),
+  };
+}
+
+/** Whether hooks should record here. A store whose whole folder was deleted is a fault, not a disabled repository. */
+export function isEnabled(paths: StorePaths): boolean {
+  return existsSync(paths.enabled) || !existsSync(paths.folder) && existsSync(paths.checkpoints);
+}

@@ -1,0 +1,73 @@
+/** The store's tables. `MIGRATIONS[n]` takes a store from version n to n + 1. */
+export const MIGRATIONS: readonly string[] = [`
+-- Sessions and their subagents alike. A top-level session is its own root.
+CREATE TABLE sessions (
+  ref INTEGER PRIMARY KEY, id TEXT NOT NULL, agent TEXT NOT NULL, parent INTEGER, root INTEGER NOT NULL,
+  placed INTEGER NOT NULL DEFAULT 0, type TEXT, description TEXT, spawnKey TEXT,
+  state TEXT NOT NULL, context TEXT NOT NULL, process TEXT, cwd TEXT, model TEXT, branch TEXT,
+  startedAt INTEGER NOT NULL, lastAt INTEGER NOT NULL, lineCount INTEGER NOT NULL DEFAULT 0,
+  watched INTEGER NOT NULL DEFAULT 0,
+  reportedCost REAL, reportedSince INTEGER, forkedFrom TEXT, sourceCost REAL,
+  UNIQUE (id, agent));
+CREATE INDEX sessions_by_root ON sessions (root);
+CREATE INDEX sessions_watched ON sessions (watched) WHERE watched = 1;
+
+CREATE TABLE transcripts (
+  session INTEGER, path TEXT, cursor TEXT, turn INTEGER, PRIMARY KEY (session, path)) WITHOUT ROWID;
+
+CREATE TABLE turns (
+  session INTEGER, number INTEGER, prompt TEXT, digest INTEGER, at INTEGER NOT NULL,
+  announced INTEGER NOT NULL DEFAULT 0, logged INTEGER NOT NULL DEFAULT 0,
+  checkpoint TEXT, closing INTEGER NOT NULL DEFAULT 0, joined INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (session, number)) WITHOUT ROWID;
+
+-- What was already seen, so that seeing it again changes nothing.
+CREATE TABLE marks (session INTEGER, kind TEXT, key TEXT, value, PRIMARY KEY (session, kind, key)) WITHOUT ROWID;
+
+-- The ledger. A call that came with a fetched checkpoint has no session.
+CREATE TABLE calls (
+  key TEXT, agent TEXT, session INTEGER, turn INTEGER, suspected INTEGER NOT NULL DEFAULT 0,
+  model TEXT, branch TEXT, at INTEGER NOT NULL,
+  input INTEGER, cacheRead INTEGER, cacheWrite INTEGER, cacheWrite1h INTEGER, output INTEGER,
+  estimated INTEGER NOT NULL, apiCalls INTEGER, priced INTEGER NOT NULL DEFAULT 0, cost REAL, checkpoint TEXT,
+  PRIMARY KEY (key, agent)) WITHOUT ROWID;
+CREATE INDEX calls_by_session ON calls (session, checkpoint, turn);
+CREATE INDEX calls_to_price ON calls (priced) WHERE priced = 0;
+
+CREATE TABLE rates (model TEXT PRIMARY KEY, stamp INTEGER NOT NULL, card TEXT) WITHOUT ROWID;
+
+-- Transcript lines that are in no written checkpoint yet.
+CREATE TABLE texts (id INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL, turn INTEGER NOT NULL, checkpoint TEXT, body TEXT NOT NULL);
+CREATE INDEX texts_by_session ON texts (session, checkpoint);
+
+CREATE TABLE changes (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, session INTEGER NOT NULL, worktree TEXT NOT NULL, path TEXT NOT NULL,
+  turn INTEGER NOT NULL, at INTEGER NOT NULL, pending INTEGER NOT NULL, checkpoint TEXT, before BLOB, after BLOB);
+CREATE INDEX changes_by_session ON changes (session, path);
+CREATE INDEX changes_pending ON changes (worktree, path) WHERE pending = 1;
+
+-- Shell commands whose changes were not looked for yet, and what was dirty before them.
+CREATE TABLE shells (
+  session INTEGER, key TEXT, worktree TEXT NOT NULL, turn INTEGER NOT NULL, started REAL NOT NULL, ended REAL,
+  background INTEGER NOT NULL, reflog INTEGER, PRIMARY KEY (session, key)) WITHOUT ROWID;
+CREATE TABLE baselines (
+  root INTEGER, worktree TEXT, turn INTEGER NOT NULL, at REAL NOT NULL, files TEXT NOT NULL, UNIQUE (root, worktree));
+
+CREATE TABLE reservations (worktree TEXT PRIMARY KEY, plan TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE checkpoints (
+  id TEXT PRIMARY KEY, at INTEGER NOT NULL, branch TEXT, stale INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+CREATE INDEX checkpoints_stale ON checkpoints (stale) WHERE stale > 0;
+
+-- A session's or a task's share of a checkpoint.
+CREATE TABLE parts (
+  checkpoint TEXT, session INTEGER, turn INTEGER, transcript TEXT, PRIMARY KEY (checkpoint, session)) WITHOUT ROWID;
+CREATE INDEX parts_by_session ON parts (session);
+
+-- Every commit that was looked at: with its checkpoints, or with '' and the reason why it has none.
+CREATE TABLE commits (oid TEXT, checkpoint TEXT, reason TEXT, PRIMARY KEY (oid, checkpoint)) WITHOUT ROWID;
+CREATE INDEX commits_by_checkpoint ON commits (checkpoint);
+
+CREATE TABLE journal (id INTEGER PRIMARY KEY, session INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL);
+CREATE INDEX journal_by_session ON journal (session);
+`];

@@ -1,0 +1,111 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { codeOf, Failure, messageOf } from "../failure.ts";
+import type { StorePaths } from "./paths.ts";
+import { MIGRATIONS } from "./schema.ts";
+
+/** The store is missing or is not one that this version may touch. */
+export class StoreUnavailable extends Failure {}
+
+/** Whether an error comes from the store itself, so that the same work may succeed later. */
+export function isStoreFault(error: unknown): boolean {
+  return error instanceof StoreUnavailable || codeOf(error) === "ERR_SQLITE_ERROR";
+}
+
+/** An open SQLite store. The files beside this one hold its queries. */
+export class Store {
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+
+  /** Opens an existing store. `patienceMs` is how long a write waits for another process's. */
+  constructor(paths: StorePaths, patienceMs: number) {
+    if (!existsSync(paths.database)) {
+      throw new StoreUnavailable(`the store ${paths.database} is missing; run \`turnbook doctor --fix\``);
+    }
+    try {
+      this.#database = new DatabaseSync(paths.database);
+      this.#database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA synchronous = NORMAL`);
+      this.#migrate(paths);
+    } catch (error) {
+      if (error instanceof StoreUnavailable) throw error;
+      throw new StoreUnavailable(`cannot open ${paths.database}: ${messageOf(error)}; run \`turnbook doctor\``);
+    }
+  }
+
+  #migrate(paths: StorePaths): void {
+    const version = () => this.get<{ user_version: number }>("PRAGMA user_version")!.user_version;
+    const found = version();
+    if (found === MIGRATIONS.length) return;
+    if (found > MIGRATIONS.length) {
+      throw new StoreUnavailable(
+        `${paths.database} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`,
+      );
+    }
+    if (found === 0) {
+      throw new StoreUnavailable(`${paths.database} is empty or not a store; run \`turnbook doctor --fix\``);
+    }
+    this.transaction(() => applyMigrations(this.#database, version()));
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    return this.#statement(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#statement(sql).all(...values) as Row[];
+  }
+
+  /** The only column of every row. */
+  column<Value>(sql: string, ...values: SQLInputValue[]): Value[] {
+    return this.#statement(sql).all(...values).map((row) => Object.values(row)[0] as Value);
+  }
+
+  /** Runs a statement and gives the number of rows that it changed. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#statement(sql).run(...values).changes);
+  }
+
+  /** Runs `work` holding the write lock, which is what settles races. Nested, it is a savepoint. */
+  transaction<T>(work: () => T): T {
+    const nested = this.#database.isTransaction;
+    this.#database.exec(nested ? "SAVEPOINT nested" : "BEGIN IMMEDIATE");
+    try {
+      const result = work();
+      this.#database.exec(nested ? "RELEASE nested" : "COMMIT");
+      return result;
+    } catch (error) {
+      if (this.#database.isTransaction) this.#database.exec(nested ? "ROLLBACK TO nested; RELEASE nested" : "ROLLBACK");
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #statement(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, statement = this.#database.prepare(sql));
+    return statement;
+  }
+}
+
+/** Creates an empty store unless there is one. It appears whole, since racing first opens of SQLite can fail. */
+export function createStore(paths: StorePaths): void {
+  mkdirSync(paths.folder, { recursive: true, mode: 0o700 });
+  if (existsSync(paths.database)) return;
+  for (const suffix of ["-wal", "-shm"]) rmSync(paths.database + suffix, { force: true });
+  const draft = `${paths.database}.${process.pid}.tmp`;
+  writeFileSync(draft, "", { mode: 0o600 });
+  const database = new DatabaseSync(draft);
+  database.exec("BEGIN");
+  applyMigrations(database, 0);
+  database.exec("COMMIT; PRAGMA journal_mode = WAL");
+  database.close();
+  renameSync(draft, paths.database);
+}
+
+function applyMigrations(database: DatabaseSync, from: number): void {
+  for (const migration of MIGRATIONS.slice(from)) database.exec(migration);
+  database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+}

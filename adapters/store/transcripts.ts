@@ -1,0 +1,46 @@
+/** Read positions, and the transcript lines that wait for a checkpoint. */
+import type { Cursor } from "../agents/agent.ts";
+import type { Store } from "./store.ts";
+
+export interface Transcript {
+  path: string;
+  cursor: Cursor | null;
+  /** The turn that the lines at the cursor belong to. */
+  turn: number | null;
+}
+
+export function transcriptsOf(store: Store, session: number): Transcript[] {
+  return store.all<{ path: string; cursor: string | null; turn: number | null }>(
+    "SELECT path, cursor, turn FROM transcripts WHERE session = ?",
+    session,
+  ).map((row) => ({ ...row, cursor: JSON.parse(row.cursor ?? "null") as Cursor }));
+}
+
+/** Notes a transcript of the session, if it is not known yet. */
+export function addTranscript(store: Store, session: number, path: string): void {
+  store.run("INSERT OR IGNORE INTO transcripts (session, path) VALUES (?, ?)", session, path);
+}
+
+/** Every transcript that is known in a family. */
+export function familyTranscripts(store: Store, root: number): { id: string; path: string }[] {
+  return store.all("SELECT id, path FROM sessions JOIN transcripts ON session = ref WHERE root = ?", root);
+}
+
+export function saveTranscript(store: Store, session: number, { path, cursor, turn }: Transcript): void {
+  const sql = "UPDATE transcripts SET cursor = ?, turn = ? WHERE session = ? AND path = ?";
+  store.run(sql, JSON.stringify(cursor), turn, session, path);
+}
+
+/** Keeps newline-terminated lines until a checkpoint has them. */
+export function addText(store: Store, session: number, turn: number, checkpoint: string | null, body: string): void {
+  store.run("INSERT INTO texts (session, turn, checkpoint, body) VALUES (?, ?, ?, ?)", session, turn, checkpoint, body);
+}
+
+/** The session's waiting lines in order: those that this checkpoint claimed, or for null the unclaimed ones. */
+export function textsOf(store: Store, session: number, checkpoint: string | null): { id: number; body: string }[] {
+  return store.all("SELECT id, body FROM texts WHERE session = ? AND checkpoint IS ? ORDER BY id", session, checkpoint);
+}
+
+export function deleteTexts(store: Store, ids: number[]): void {
+  for (const id of ids) store.run("DELETE FROM texts WHERE id = ?", id);
+}
