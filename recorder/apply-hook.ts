@@ -1,0 +1,63 @@
+/** Applies an agent's hook inside the store's transaction. */
+import { addEntry } from "../adapters/store/journal.ts";
+import { mark } from "../adapters/store/marks.ts";
+import { findSession, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
+import type { Delivery } from "./delivery.ts";
+import { applyFact } from "./facts.ts";
+import { KeptLines } from "./kept-lines.ts";
+import { review, rootTurn, send } from "./lifecycle.ts";
+import type { Recorder } from "./recorder.ts";
+import { readFamily, readSession, sessionFor, subjectOf } from "./transcripts.ts";
+
+/** Records a hook, and gives the session or task that fired it: null where that is another repository's. */
+export function applyHook(recorder: Recorder, delivery: Delivery): Session | null {
+  const { store } = recorder;
+  const { agent, observation: { thread, origin, facts, deliveryKey }, sighting } = delivery;
+  recorder.now = delivery.at;
+  meet(recorder, delivery);
+  const placed = sessionFor(recorder, agent, thread, origin);
+  if (!placed) return null;
+  // As the previous hook left it: a command whose start went unheard began after that.
+  const session = { ...placed };
+  touch(recorder, placed, delivery);
+  send(recorder, session.ref, { type: "contact", at: delivery.at });
+
+  // What a turn's end decides depends on its subagents' transcripts too.
+  if (facts.some(({ kind }) => kind === "stop" || kind === "end") && session.parent === null) {
+    readFamily(recorder, session.ref, "recent");
+  } else readSession(recorder, session);
+
+  const { lineCount: lines } = sessionByRef(store, session.ref);
+  const payload = recorder.keepsText ? delivery.observation.payload : null;
+  addEntry(store, session.ref, delivery.at, { kind: "hook", event: delivery.event, payload, lines });
+
+  if (deliveryKey === undefined || mark(store, session.ref, "delivery", deliveryKey)) {
+    const kept = new KeptLines(recorder);
+    for (const fact of facts) {
+      const subject = subjectOf(recorder, { ...placed, lastAt: session.lastAt }, fact);
+      if (subject && fact.kind === "line") kept.add(subject, rootTurn(recorder, subject), fact);
+      else if (subject) applyFact(recorder, subject, fact, sighting);
+    }
+    kept.flush();
+  }
+  return sessionByRef(store, session.ref);
+}
+
+/** A session that comes back in another process may have died in the last one, in mid-turn. */
+function meet(recorder: Recorder, { agent, observation, process }: Delivery): void {
+  const known = findSession(recorder.store, agent, observation.thread.id);
+  if (!known || known.process === process || known.state === "ended") return;
+  readSession(recorder, known);
+  review(recorder, known.ref);
+}
+
+function touch({ store }: Recorder, session: Session, { observation, process, branch, at }: Delivery): void {
+  const { cwd, model } = observation;
+  updateSession(store, session, { process, cwd, model: model ?? undefined, branch: branch ?? undefined, lastAt: at });
+  // A parent that is known only through its subagent lives in the same process.
+  for (let ref = session.ref, member = session;; member = sessionByRef(store, ref)) {
+    updateSession(store, member, { process: member.process ?? process, watched: Number(member.parent === null) });
+    if (member.parent === null) return;
+    ref = member.parent;
+  }
+}

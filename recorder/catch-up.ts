@@ -1,0 +1,64 @@
+/** Brings the store up to date with everything that happened without a hook. Every command and commit does this first. */
+import { liveness } from "../adapters/processes.ts";
+import { familyOf, type Session, sessionByRef, updateSession, watchedRoots } from "../adapters/store/sessions.ts";
+import { deleteBaselines, unexaminedShells } from "../adapters/store/shells.ts";
+import { IN_TURN } from "../machines/session/events.ts";
+import { updateActivity } from "./activity.ts";
+import { review } from "./lifecycle.ts";
+import type { Recorder } from "./recorder.ts";
+import { settle } from "./settle.ts";
+import { drainSpool } from "./spooled.ts";
+import { readFamily } from "./transcripts.ts";
+
+/** How long an ended session's transcripts are still read while its process lives, for lines that are flushed late. */
+const LATE_FLUSH_MS = 10 * 60_000;
+
+/** Applies spooled hooks, reads every open session's transcripts, and ends the sessions whose process is gone. */
+export async function catchUp(recorder: Recorder): Promise<void> {
+  await drainSpool(recorder);
+  await catchUpRoots(recorder, watchedRoots(recorder.store));
+}
+
+/** Ends the sessions whose process is gone, and reads no others. */
+export async function sweepDead(recorder: Recorder): Promise<void> {
+  await catchUpRoots(
+    recorder,
+    watchedRoots(recorder.store).filter((root) => liveness(root.process) === "gone" || isQuiet(recorder, root)),
+  );
+}
+
+/** Catches up with these families, watched or not. */
+export async function catchUpRoots(recorder: Recorder, roots: Session[]): Promise<void> {
+  const { store } = recorder;
+  if (roots.length === 0) return settle(recorder);
+  await recorder.load(roots.map(({ agent }) => agent));
+  const stillRoots = () =>
+    roots.flatMap(({ ref }) => sessionByRef(store, ref) ?? []).filter(({ parent }) => parent === null);
+  store.transaction(() => {
+    for (const { ref } of stillRoots()) readFamily(recorder, ref, "all");
+    for (const { ref } of stillRoots()) {
+      review(recorder, ref);
+      recorder.unsettled.add(ref);
+    }
+  });
+  settle(recorder);
+  store.transaction(() => {
+    for (const root of stillRoots()) if (isFinished(recorder, root)) unwatch(recorder, root);
+    updateActivity(recorder);
+  });
+}
+
+function isQuiet({ now }: Recorder, { state, lastAt }: Session): boolean {
+  return state === "ended" && now - lastAt > LATE_FLUSH_MS;
+}
+
+function isFinished(recorder: Recorder, root: Session): boolean {
+  if (root.state !== "ended" || !isQuiet(recorder, root) && liveness(root.process) !== "gone") return false;
+  return !familyOf(recorder.store, root.ref).some(({ state }) => IN_TURN.includes(state)) &&
+    !unexaminedShells(recorder.store).some((run) => run.root === root.ref);
+}
+
+function unwatch({ store }: Recorder, root: Session): void {
+  updateSession(store, root, { watched: 0 });
+  deleteBaselines(store, root.ref);
+}

@@ -1,0 +1,101 @@
+/** Links commits that already exist. */
+import { checkpointsIn } from "../../adapters/git/message.ts";
+import { listCommits } from "../../adapters/git/commits.ts";
+import { commitDiff } from "../../adapters/git/diff.ts";
+import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
+import { liveness } from "../../adapters/processes.ts";
+import { pendingChanges } from "../../adapters/store/changes.ts";
+import {
+  type CommitPlan,
+  findCommit,
+  releaseReservation,
+  type Reservation,
+  reservations,
+} from "../../adapters/store/commits.ts";
+import { watchedRoots } from "../../adapters/store/sessions.ts";
+import { updateActivity } from "../activity.ts";
+import { catchUpRoots } from "../catch-up.ts";
+import { prunePending } from "../pending.ts";
+import type { Recorder } from "../recorder.ts";
+import { claimForCommit } from "./claim.ts";
+import { planCommit, unlinkedPlan } from "./plan.ts";
+import { type Caller, isVisitor, runnersOf } from "./runner.ts";
+
+/** A commit as `post-commit` sees it. It is plain JSON, so that it can be spooled. */
+export interface FinishedCommit {
+  kind: "commit";
+  worktree: string;
+  commit: string;
+  /** The git process that made it. */
+  process: string | null;
+  isReplay: boolean;
+  caller: Caller;
+}
+
+/** Claims what was reserved for the commit. Where nothing was, because the store was busy, it is linked without a trailer. */
+export async function linkFinishedCommit(recorder: Recorder, finished: FinishedCommit): Promise<void> {
+  const { store } = recorder;
+  const { commit, caller } = finished;
+  const worktree = recorder.worktree(finished.worktree);
+  if (!worktree || findCommit(store, commit)) return;
+  const reserved = reservations(store).find((it) =>
+    it.worktree === finished.worktree && it.process === finished.process
+  );
+  if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
+  if (finished.isReplay) return complete(recorder, worktree, commit, unlinkedPlan("replayed"));
+  await catchUpRoots(recorder, watchedRoots(store));
+  linkWithoutTrailer(recorder, worktree, commit, runnersOf(recorder, caller), isVisitor(recorder, caller));
+}
+
+/** Plans and claims for a commit whose message can no longer be changed. `base` is the commit that it amended. */
+export function linkWithoutTrailer(
+  recorder: Recorder,
+  worktree: Repository,
+  commit: string,
+  runners: number[],
+  byVisitor: boolean,
+  base?: string,
+): void {
+  const diff = () => commitDiff(worktree, commit, base);
+  complete(recorder, worktree, commit, planCommit(recorder, { worktree, runners, byVisitor, diff, isMade: true }));
+}
+
+/**
+ * Completes each reservation whose git is gone but whose commit exists, as when `post-commit` was killed. The others
+ * are of abandoned commits, and are released and returned.
+ */
+export function resolveReservations(recorder: Recorder): Reservation[] {
+  const { store } = recorder;
+  return reservations(store).filter(({ process }) => liveness(process) !== "alive").filter((reservation) => {
+    const worktree = recorder.worktree(reservation.worktree);
+    const commit = worktree && reservation.checkpoint && commitNaming(worktree, reservation.checkpoint);
+    if (commit) complete(recorder, worktree, commit, reservation, reservation);
+    else store.transaction(() => releaseReservation(store, reservation) && updateActivity(recorder));
+    return !commit;
+  });
+}
+
+/** Only recent commits are searched, so that the cost does not grow with history. */
+function commitNaming(worktree: Repository, checkpoint: string): string | undefined {
+  const recent = listCommits(worktree, [], ["--all", "--reflog", "-200"]);
+  return recent.findLast(({ message }) => checkpointsIn(message).includes(checkpoint))?.oid;
+}
+
+function complete(
+  recorder: Recorder,
+  worktree: Repository,
+  commit: string,
+  plan: CommitPlan,
+  reservation?: Reservation,
+): void {
+  const { store } = recorder;
+  store.transaction(() => {
+    if (reservation ? !releaseReservation(store, reservation) : findCommit(store, commit)) return;
+    claimForCommit(recorder, plan, commit, currentBranch(worktree));
+    updateActivity(recorder);
+  });
+  // In the middle of a rebase the working tree says nothing about what is pending.
+  if (plan.reason === "replayed") return;
+  const pending = pendingChanges(store, worktree.worktree);
+  if (prunePending(recorder, pending).length < pending.length) store.transaction(() => updateActivity(recorder));
+}

@@ -1,0 +1,116 @@
+/** Git's commit hooks. An id is only reserved before the commit, because git may still abort it. */
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { Failure, messageOf } from "../../adapters/failure.ts";
+import { stagedDiff } from "../../adapters/git/diff.ts";
+import { checkpointsIn, MessageFile } from "../../adapters/git/message.ts";
+import { isReplay } from "../../adapters/git/operation.ts";
+import type { Repository } from "../../adapters/git/repository.ts";
+import { git } from "../../adapters/git/run.ts";
+import { callingGit } from "../../adapters/processes.ts";
+import { reservations, saveReservation } from "../../adapters/store/commits.ts";
+import { logFault } from "../../adapters/store/faults.ts";
+import { storePaths } from "../../adapters/store/paths.ts";
+import { isStoreFault } from "../../adapters/store/store.ts";
+import { updateActivity } from "../activity.ts";
+import { spoolForLater } from "../agent-hook.ts";
+import { catchUp } from "../catch-up.ts";
+import { Recorder } from "../recorder.ts";
+import { type FinishedCommit, linkFinishedCommit, resolveReservations } from "./finished.ts";
+import { currentCaller, isVisitor, runnersOf } from "./runner.ts";
+
+/** How long a commit waits for the store before it goes on without a trailer. */
+const PATIENCE_MS = 2000;
+
+/** Plans the commit and reserves its checkpoint. With no editor to come, it also adds the trailer. */
+export function prepareCommitMessage(repository: Repository, [path, source]: string[]): Promise<void> {
+  return withRecorder(repository, async (recorder) => {
+    const { store, paths, settings } = recorder;
+    const { planCommit, unlinkedPlan } = await import("./plan.ts");
+    await catchUp(recorder);
+    const abandoned = resolveReservations(recorder);
+
+    const gitProcess = callingGit();
+    const caller = currentCaller();
+    const plan = isReplay(repository, gitProcess?.args ?? []) ? unlinkedPlan("replayed") : planCommit(recorder, {
+      worktree: repository,
+      runners: runnersOf(recorder, caller),
+      byVisitor: isVisitor(recorder, caller),
+      diff: () => stagedDiff(repository),
+      isMade: false,
+    });
+
+    const usesEditor = process.env.GIT_EDITOR !== ":";
+    const message = new MessageFile(repository, path!, usesEditor || source !== "message" && source !== "commit");
+    // The message of a commit that another hook rejected is often used again, trailer and all.
+    const reused = abandoned.find(({ checkpoint }) => checkpoint && checkpointsIn(message.text).includes(checkpoint));
+    const checkpoint = plan.checkpoint && (reused?.checkpoint ?? plan.checkpoint);
+    const wantsTrailer = checkpoint && (settings instanceof Failure || settings.trailer);
+    const template = wantsTrailer && source === "template" ? message.substance() : null;
+
+    store.transaction(() => {
+      saveReservation(store, {
+        ...plan,
+        checkpoint,
+        worktree: repository.worktree,
+        process: gitProcess?.id ?? null,
+        template,
+      });
+      updateActivity(recorder);
+    });
+    if (!wantsTrailer) return;
+    if (usesEditor) writeFileSync(paths.awaitingMessage, "");
+    else if (source !== "template" && message.substance()) message.addTrailer(checkpoint);
+  });
+}
+
+/** Adds the trailer to a message from the editor, unless git is about to refuse it as empty or as the untouched template. */
+export function commitMessage(repository: Repository, [path]: string[]): Promise<void> {
+  return withRecorder(repository, ({ store, settings }) => {
+    const gitProcess = callingGit()?.id ?? null;
+    const reserved = reservations(store).find(({ worktree, process }) =>
+      worktree === repository.worktree && process === gitProcess
+    );
+    if (!reserved?.checkpoint || process.env.GIT_EDITOR === ":" || !(settings instanceof Failure || settings.trailer)) {
+      return;
+    }
+    const message = new MessageFile(repository, path!, true);
+    const substance = message.substance();
+    if (substance && substance !== reserved.template) message.addTrailer(reserved.checkpoint);
+  });
+}
+
+/** Claims the commit's calls and writes its checkpoint. */
+export async function postCommit(repository: Repository): Promise<void> {
+  const gitProcess = callingGit();
+  const finished: FinishedCommit = {
+    kind: "commit",
+    worktree: repository.worktree,
+    commit: git(["rev-parse", "HEAD"], { cwd: repository.root }),
+    process: gitProcess?.id ?? null,
+    isReplay: isReplay(repository, gitProcess?.args ?? []),
+    caller: currentCaller(),
+  };
+  try {
+    await withRecorder(repository, async (recorder) => {
+      const { store, paths } = recorder;
+      await linkFinishedCommit(recorder, finished);
+      if (existsSync(paths.awaitingMessage) && reservations(store).length === 0) {
+        rmSync(paths.awaitingMessage, { force: true });
+      }
+      await (await import("../checkpoints/write.ts")).writeStaleCheckpoints(recorder);
+    });
+  } catch (error) {
+    const paths = storePaths(repository.commonDir);
+    if (!isStoreFault(error) || !spoolForLater(paths, finished)) throw error;
+    logFault(paths, "git post-commit", `${messageOf(error)} (the commit is kept, and linked later)`);
+  }
+}
+
+async function withRecorder(repository: Repository, work: (recorder: Recorder) => void | Promise<void>): Promise<void> {
+  const recorder = new Recorder(repository, PATIENCE_MS);
+  try {
+    await work(recorder);
+  } finally {
+    recorder.store.close();
+  }
+}

@@ -1,0 +1,61 @@
+/** Finds the sessions' changes that a commit holds. */
+import { join } from "node:path";
+import type { DiffEntry } from "../../adapters/git/diff.ts";
+import { readObjects } from "../../adapters/git/objects.ts";
+import type { Repository } from "../../adapters/git/repository.ts";
+import type { StoredChange } from "../../adapters/store/changes.ts";
+import { contentOf, printFile } from "../../adapters/worktree-file.ts";
+import { type Difference, holds } from "../../machines/change.ts";
+import { ABSENT, type Print, printOf, sameContent, stemsOf } from "../../machines/print.ts";
+
+export interface HeldChange {
+  change: StoredChange;
+  /** Its path in the commit, which a rename may have changed. */
+  path: string;
+  /** Part of it is still uncommitted. */
+  remains: boolean;
+}
+
+/** Those of the changes that the diff holds at least part of. It reads only the blobs that it must compare. */
+export function heldChanges(repository: Repository, diff: DiffEntry[], changes: StoredChange[]): HeldChange[] {
+  const byPath = Map.groupBy(changes, ({ path }) => path);
+  const relevant = diff.filter(({ path, oldPath }) => byPath.has(path) || byPath.has(oldPath));
+  const ids = [...new Set(relevant.flatMap(({ oldBlob, newBlob }) => [oldBlob ?? [], newBlob ?? []].flat()))];
+  const blobs = new Map(readObjects(ids, { cwd: repository.root }).map((blob, index) => [ids[index], blob]));
+
+  return relevant.flatMap(({ path, oldPath, oldBlob, newBlob }) => {
+    const file = join(repository.root, path);
+    const before = oldBlob ? blobs.get(oldBlob) ?? null : null;
+    const stored = newBlob ? blobs.get(newBlob) ?? null : null;
+    // Git LFS stores a pointer, which stands for the file in the working tree.
+    const isPointer = stored?.toString("utf8", 0, 27) === "version https://git-lfs.git";
+    const result = isPointer ? contentOf(file) : stored;
+    const whole = differenceOf(before, result, isPointer ? printFile(file) : undefined);
+    const now = printFile(file);
+
+    const held = (change: StoredChange, difference: Difference, at: string): HeldChange[] => {
+      if (!holds(change, difference)) return [];
+      const rest = { base: whole.result, result: now };
+      const remains = at === path && !sameContent(whole.result, now) &&
+        holds({ ...change, before: change.before ?? whole.base }, rest);
+      return [{ change, path: at, remains }];
+    };
+    if (path === oldPath) return byPath.get(path)!.flatMap((change) => held(change, whole, path));
+    return [
+      ...(byPath.get(path) ?? []).flatMap((change) => held(change, { base: ABSENT, result: whole.result }, path)),
+      ...(byPath.get(oldPath) ?? []).flatMap((change) =>
+        change.after.size < 0 ? held(change, { base: whole.base, result: ABSENT }, oldPath) : held(change, whole, path)
+      ),
+    ];
+  });
+}
+
+function differenceOf(base: Uint8Array | null, result: Uint8Array | null, resultPrint?: Print): Difference {
+  const print = (content: Uint8Array | null) => content ? printOf(content) : ABSENT;
+  const stems = (content: Uint8Array | null) => content ? stemsOf(content) : [];
+  return {
+    base: print(base),
+    result: resultPrint ?? print(result),
+    stems: () => ({ base: stems(base), result: stems(result) }),
+  };
+}

@@ -1,0 +1,125 @@
+/** From a commit to the work behind it. Everything shown comes from the archive, so it needs no store. */
+import { type Checkpoint, readCheckpoints } from "../../adapters/checkpoints/archive.ts";
+import { type CallEntry, CHECKPOINT_ID, type Metadata, type SessionEntry } from "../../adapters/checkpoints/format.ts";
+import { Failure } from "../../adapters/failure.ts";
+import { type Commit, readCommit } from "../../adapters/git/commits.ts";
+import { checkpointsIn } from "../../adapters/git/message.ts";
+import { readSettings } from "../../adapters/settings.ts";
+import { findCommit } from "../../adapters/store/commits.ts";
+import { isEnabled } from "../../adapters/store/paths.ts";
+import { costOf, type RateCard } from "../../machines/cost.ts";
+import { reported, sumUsage, type Usage, usageOfCall } from "../../machines/usage.ts";
+import { UNLINKED_REASONS, type UnlinkedReason } from "../commits/reasons.ts";
+import { lookUpCards } from "../pricing.ts";
+import type { Records } from "../records.ts";
+import type { Task } from "./sessions.ts";
+
+export interface CheckpointReport
+  extends Pick<Metadata, "checkpoint_id" | "created_at" | "branch" | "commits" | "text"> {
+  files_touched: string[];
+  token_usage: Usage | null;
+  sessions: (Omit<SessionEntry, "folder" | "tasks"> & { tasks: Task[] })[];
+}
+
+export interface Explanation {
+  /** Null where a checkpoint was asked for whose commits are unknown. */
+  commit: string | null;
+  subject: string | null;
+  checkpoints: CheckpointReport[];
+  /** Checkpoints that the commit names and this clone does not have. */
+  missing_checkpoints: string[];
+  /** Why there is no checkpoint to show. */
+  reason: string | null;
+}
+
+/** Explains a revision, or a checkpoint by its id. */
+export async function explain(records: Records, target: string): Promise<Explanation> {
+  if (CHECKPOINT_ID.test(target)) {
+    const [checkpoint] = (await checkpointReports(records, [target])).values();
+    if (!checkpoint) throw new Failure(`no checkpoint ${target} in this clone`);
+    return {
+      commit: checkpoint.commits[0] ?? null,
+      subject: null,
+      checkpoints: [checkpoint],
+      missing_checkpoints: [],
+      reason: null,
+    };
+  }
+  const commit = readCommit(records.repository, target);
+  const ids = checkpointIdsOf(records, commit);
+  const found = await checkpointReports(records, ids);
+  const missing = ids.filter((id) => !found.has(id));
+  return {
+    commit: commit.oid,
+    subject: commit.message.split("\n", 1)[0]!,
+    checkpoints: [...found.values()],
+    missing_checkpoints: missing,
+    reason: found.size > 0 ? null : whyUnlinked(records, commit, missing),
+  };
+}
+
+/** The checkpoints that a commit belongs to, by its trailers or by the record, oldest first. */
+export function checkpointIdsOf({ recorder }: Records, { oid, message }: Commit): string[] {
+  const recorded = recorder && findCommit(recorder.store, oid)?.checkpoints;
+  return [...new Set([...checkpointsIn(message), ...recorded ?? []])].sort();
+}
+
+/** These checkpoints by id, at today's prices. Those that this clone lacks are left out. */
+export async function checkpointReports(
+  { paths, repository }: Records,
+  ids: string[],
+): Promise<Map<string, CheckpointReport>> {
+  const checkpoints = readCheckpoints(paths, ids);
+  const models = new Set([...checkpoints.values()].flatMap(({ calls }) => calls.flatMap(({ model }) => model ?? [])));
+  let cards = new Map<string, RateCard | null>();
+  try {
+    cards = await lookUpCards([...models], readSettings(paths, repository.root).prices);
+  } catch (error) {
+    // With broken settings, which `status` names, the recorded costs are the best there is.
+    if (!(error instanceof Failure)) throw error;
+  }
+  return new Map(Array.from(checkpoints, ([id, checkpoint]) => [id, reportOf(checkpoint, cards)]));
+}
+
+function reportOf({ metadata, calls }: Checkpoint, cards: Map<string, RateCard | null>): CheckpointReport {
+  // The author may have had a price that this clone lacks.
+  const cost = (call: CallEntry) => {
+    const card = cards.get(call.model ?? "");
+    return card ? costOf(card, call) : call.cost;
+  };
+  const usageOf = (own: CallEntry[] | undefined, recorded: Usage | null) =>
+    own?.length ? reported(sumUsage(own.map((call) => usageOfCall(call, cost(call))))) : recorded;
+  const byOwner = Map.groupBy(calls, ({ agent, owner }) => `${agent}:${owner}`);
+  const { checkpoint_id, created_at, branch, commits, text, files_touched } = metadata;
+  return {
+    checkpoint_id,
+    created_at,
+    branch,
+    commits,
+    text,
+    files_touched,
+    token_usage: usageOf(calls, metadata.token_usage),
+    sessions: metadata.sessions.map(({ folder: _, ...session }) => ({
+      ...session,
+      token_usage: usageOf(byOwner.get(`${session.agent}:${session.session_id}`), session.token_usage),
+      tasks: session.tasks.map(({ folder: _, ...task }) => ({
+        ...task,
+        token_usage: usageOf(byOwner.get(`${session.agent}:${task.task_id}`), task.token_usage),
+      })),
+    })),
+  };
+}
+
+function whyUnlinked({ recorder, paths }: Records, commit: Commit, missing: string[]): string {
+  if (missing.length > 0) {
+    return `It names ${
+      missing.join(", ")
+    }, which this clone does not have; \`turnbook sync\` fetches shared checkpoints.`;
+  }
+  const recorded = recorder && findCommit(recorder.store, commit.oid)?.reason;
+  if (recorded) return UNLINKED_REASONS[recorded as UnlinkedReason];
+  if (commit.parents.length > 1) return UNLINKED_REASONS.replayed;
+  return isEnabled(paths)
+    ? UNLINKED_REASONS.unseen
+    : "Turnbook is not enabled in this clone; `turnbook enable` starts recording.";
+}
