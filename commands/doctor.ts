@@ -1,0 +1,20 @@
+import { type Check, diagnose, repair } from "../recorder/installation/doctor.ts";
+import { currentRepository } from "../recorder/records.ts";
+import type { JsonOption } from "./options.ts";
+import { table } from "./output/table.ts";
+import { oneLine, paint, print, printJson, type Style } from "./output/terminal.ts";
+
+const COLOURS: Record<Check["level"], Style> = { ok: "green", warning: "yellow", problem: "red" };
+
+/** `doctor [--fix]`. It exits 1 when a problem remains. */
+export async function run({ fix, json }: JsonOption & { fix?: boolean }): Promise<void> {
+  const repository = currentRepository();
+  if (fix) await repair(repository);
+  const checks = await diagnose(repository);
+  const ok = checks.every(({ level }) => level !== "problem");
+  if (json) printJson({ ok, checks });
+  else {print(
+      table(checks.map(({ level, subject, message }) => [paint(COLOURS[level], level), subject, oneLine(message)])),
+    );}
+  if (!ok) process.exitCode = 1;
+}

@@ -1,0 +1,19 @@
+import { relative } from "node:path";
+import { type AgentName, AGENTS } from "../adapters/agents/list.ts";
+import { enable } from "../recorder/installation/enable.ts";
+import { currentRepository } from "../recorder/records.ts";
+import { oneLine, print, warn } from "./output/terminal.ts";
+
+/** `enable [--agent NAME]…` */
+export async function run(options: { agent?: AgentName[]; user?: boolean; sharedHooks?: boolean }): Promise<void> {
+  const repository = currentRepository();
+  const { installed, problems } = await enable(repository, { ...options, agents: options.agent ?? [] });
+  for (const { agent, files } of installed) {
+    const shown = files.map((file) => oneLine(options.user ? file : relative(repository.root, file)));
+    print(`Recording ${AGENTS[agent].title}: hooks in ${shown.join(" and ")}`);
+    const findings = (await AGENTS[agent].setup()).setup.check?.(repository) ?? [];
+    for (const { level, message } of findings) if (level !== "ok") print(`  To do: ${oneLine(message)}`);
+  }
+  problems.forEach(warn);
+  print("Run your agent and commit; `turnbook explain` then shows the work behind the commit.");
+}

@@ -1,0 +1,81 @@
+/** The command line. Each command's file is loaded only when it runs. */
+import { Command, CommanderError } from "commander";
+import { AGENT_NAMES } from "../adapters/agents/list.ts";
+import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
+import manifest from "../package.json" with { type: "json" };
+import { addAgent } from "./options.ts";
+import { warn } from "./output/terminal.ts";
+
+const JSON_OUTPUT = ["--json", "print JSON"] as const;
+
+/** Every command with its arguments and options. */
+export function createProgram(): Command {
+  const program = new Command("turnbook")
+    .description("Records what coding agents do and spend, and links it to your commits.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError("(see `turnbook --help`)")
+    .exitOverride();
+
+  program.commandsGroup("Set up:");
+
+  program.command("enable").description("install the hooks in this repository")
+    .option("--agent <name>", `instead of detecting agents; repeatable (${AGENT_NAMES.join(", ")})`, addAgent)
+    .option("--user", "install in the agents' user settings, which cover every worktree and subfolder")
+    .option("--shared-hooks", "allow editing a global git hooks folder")
+    .action(async (options) => (await import("./enable.ts")).run(options));
+
+  program.command("disable").description("remove the hooks; what was recorded stays")
+    .option("--agent <name>", "only this agent's; repeatable", addAgent)
+    .option("--user", "remove them from the agents' user settings")
+    .action(async (options) => (await import("./disable.ts")).run(options));
+
+  program.command("doctor").description("check that everything can be recorded")
+    .option("--fix", "mend what can be mended, and clear the log of faults").option(...JSON_OUTPUT)
+    .action(async (options) => (await import("./doctor.ts")).run(options));
+
+  program.commandsGroup("Look:");
+
+  program.command("status").description("show open sessions and uncommitted work").option(...JSON_OUTPUT)
+    .action(async (options) => (await import("./status.ts")).run(options));
+
+  program.command("sessions").description("list sessions with their subagents")
+    .argument("[id]", "one session, by its id or the start of it").option(...JSON_OUTPUT)
+    .action(async (id, options) => (await import("./sessions.ts")).run(id, options));
+
+  program.command("explain").description("show the prompts, subagents and cost behind a commit")
+    .argument("[rev]", "a commit or a checkpoint id", "HEAD").option(...JSON_OUTPUT)
+    .action(async (rev, options) => (await import("./explain.ts")).run(rev, options));
+
+  program.commandsGroup("Limit:");
+
+  program.commandsGroup("Share and keep up:");
+
+  program.commandsGroup("Automate:");
+
+  program.command("replay").description("run scripted sessions through the real hooks")
+    .argument("<script...>", "YAML files, or folders of them")
+    .option("--junit <file>", "write JUnit XML").option("--keep", "keep the scratch folders").option(...JSON_OUTPUT)
+    .action(async (scripts, options) => (await import("./replay.ts")).run(scripts, options));
+
+  program.command("hook").description("what the installed hooks call; reads the payload from stdin")
+    .argument("<agent>", "an agent's name, or git").argument("<event>", "the agent's name for the event");
+
+  return program;
+}
+
+/** Runs a command, and sets the exit code: 0 done, 1 failed, 2 wrong usage. */
+export async function run(args: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+      return;
+    }
+    warn(messageOf(error));
+    process.exitCode = error instanceof Failure ? error.exitCode : 1;
+  }
+}

@@ -1,0 +1,33 @@
+import { openRecords } from "../recorder/records.ts";
+import { type Status, status } from "../recorder/reports/status.ts";
+import type { JsonOption } from "./options.ts";
+import { ago, plural, shortId } from "./output/figures.ts";
+import { sessionTable } from "./output/session-table.ts";
+import { fileList } from "./output/task-tree.ts";
+import { oneLine, paint, print, printJson } from "./output/terminal.ts";
+
+/** `status` */
+export async function run({ json }: JsonOption): Promise<void> {
+  const report = status(await openRecords());
+  if (json) printJson(report);
+  else print(sections(report).filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n"));
+}
+
+function sections({ enabled, agents, sessions, problems, faults }: Status): string[][] {
+  const last = faults.at(-1);
+  return [
+    [enabled ? `Recording ${agents.join(", ")}.` : "Not enabled in this repository; run `turnbook enable`."],
+    sessions.length > 0 ? sessionTable(sessions) : enabled ? ["No open session and no uncommitted work."] : [],
+    sessions.filter(({ pending_files }) => pending_files.length > 0)
+      .map(({ session_id, pending_files }) =>
+        `Uncommitted from ${oneLine(shortId(session_id))}: ${fileList(pending_files)}`
+      ),
+    problems.map((problem) => `${paint("red", "problem:")} ${oneLine(problem)}`),
+    last
+      ? [
+        `${paint("yellow", "warning:")} ${plural(faults.length, "fault")} in hooks; \`turnbook doctor\` lists them.`,
+        `The last, ${ago(last.at)}: ${oneLine(`${last.source}: ${last.message}`)}`,
+      ]
+      : [],
+  ];
+}
