@@ -1,6 +1,13 @@
 /** From a commit to the work behind it. Everything shown comes from the archive, so it needs no store. */
-import { type Checkpoint, readCheckpoints } from "../../adapters/checkpoints/archive.ts";
-import { type CallEntry, CHECKPOINT_ID, type Metadata, type SessionEntry } from "../../adapters/checkpoints/format.ts";
+import { type Checkpoint, listCheckpoints, readArchive, readCheckpoints } from "../../adapters/checkpoints/archive.ts";
+import {
+  type CallEntry,
+  CHECKPOINT_ID,
+  type Metadata,
+  refOf,
+  type SessionEntry,
+  transcriptPath,
+} from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Commit, readCommit } from "../../adapters/git/commits.ts";
 import { checkpointsIn } from "../../adapters/git/message.ts";
@@ -30,6 +37,16 @@ export interface Explanation {
   missing_checkpoints: string[];
   /** Why there is no checkpoint to show. */
   reason: string | null;
+}
+
+/** A session's or a task's part of a checkpoint's conversation. */
+export interface Transcript {
+  agent: string;
+  session_id: string;
+  /** Null for the session's own lines. */
+  task_id: string | null;
+  /** In the agent's own format, one JSON text each, and not yet checked. */
+  lines: string[];
 }
 
 /** Explains a revision, or a checkpoint by its id. */
@@ -79,6 +96,31 @@ export async function checkpointReports(
     if (!(error instanceof Failure)) throw error;
   }
   return new Map(Array.from(checkpoints, ([id, checkpoint]) => [id, reportOf(checkpoint, cards)]));
+}
+
+/** The ids of every checkpoint in this clone, whichever tool recorded it. */
+export function allCheckpointIds({ paths }: Records): string[] {
+  return listCheckpoints(paths);
+}
+
+/** The lines that these checkpoints hold, by id: each session's, then its tasks'. Missing checkpoints are left out. */
+export function checkpointTranscripts({ paths }: Records, ids: string[]): Map<string, Transcript[]> {
+  const threads = Array.from(readCheckpoints(paths, ids)).flatMap(([id, { metadata }]) =>
+    metadata.sessions.flatMap(({ agent, session_id, folder, tasks }) =>
+      [{ task_id: null, folder }, ...tasks].map((owner) => ({
+        id,
+        name: `${refOf(id)}:${transcriptPath(owner)}`,
+        thread: { agent, session_id, task_id: owner.task_id },
+      }))
+    )
+  );
+  const texts = readArchive(paths, threads.map(({ name }) => name));
+  const found = new Map<string, Transcript[]>();
+  threads.forEach(({ id, thread }, index) => {
+    const lines = texts[index]?.toString().split("\n").filter(Boolean) ?? [];
+    found.set(id, [...found.get(id) ?? [], { ...thread, lines }]);
+  });
+  return found;
 }
 
 function reportOf({ metadata, calls }: Checkpoint, cards: Map<string, RateCard | null>): CheckpointReport {
