@@ -38,7 +38,7 @@ test("a failed expectation prints its line and a diff, and exits 1", () => {
   const { stdout, status } = replay({ "a.yaml": EXAMPLE.replace("turn_count: 1", "turn_count: 2") });
   expect(stdout.split("\n").map((line) => line.trim()).slice(0, 5)).toEqual([
     "FAILED  scripts/a.yaml",
-    "scripts/a.yaml:17: turnbook sessions --json",
+    "scripts/a.yaml:23: turnbook sessions --json",
     "sessions[0].turn_count",
     "- expected 2",
     "+ got      1",
@@ -77,6 +77,32 @@ test("a refusal that does not come is a failure", () => {
     "b.yaml": `${EXAMPLE}  - { together: [{ hook: Stop, times: 2 }], refusals: 1 }\n`,
   });
   expect(stdout).toMatch(/must refuse, but it printed nothing[^]*refusals\s+- expected 1\s+\+ got +0/);
+});
+
+/** A stand-in for Turnbook whose hooks misbehave on demand. `Meet` ends only once `Join` runs beside it. */
+const UNRULY = `#!/bin/sh
+case "$3" in
+  Deny) echo '{"decision":"deny"}';;
+  Noisy) echo oops >&2;;
+  Crash) exit 3;;
+  Meet) cat pipe;;
+  Join) : >pipe;;
+  Pipe) mkfifo pipe;;
+esac`;
+
+test.each([
+  ["hook: Deny", "must be silent"],
+  ["hook: Noisy", "oops"],
+  ["{ hook: Crash, refused: true }", "got      3"],
+  ["{ hook: Deny, refused: { decision: ask } }", "refusal.decision"],
+  ["{ hook: Deny, refused: { decision: deny } }", "passed"],
+  ["{ together: [{ hook: Deny, times: 2 }, hook: Quiet], refusals: 2 }", "passed"],
+  ["hook: Pipe, together: [hook: Meet, hook: Join]", "passed"],
+])("a hook's exit and output are judged: %s gives %j", async (steps, outcome) => {
+  writeFileSync(join(folder, "unruly"), UNRULY, { mode: 0o755 });
+  writeFileSync(join(folder, "a.yaml"), `actors: { a: { agent: codex } }\nsteps: [${steps}]`);
+  const result = await runScript(join(folder, "a.yaml"), { executable: join(folder, "unruly") }, (_, result) => result);
+  expect(result.failure?.message ?? result.status).toContain(outcome);
 });
 
 test("--keep leaves the scratch folder, with half a line and the typed message in it", () => {
