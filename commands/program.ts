@@ -1,5 +1,5 @@
 /** The command line. Each command's file is loaded only when it runs. */
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
 import manifest from "../package.json" with { type: "json" };
@@ -44,7 +44,9 @@ export function createProgram(): Command {
     .action(async (id, options) => (await import("./sessions.ts")).run(id, options));
 
   program.command("explain").description("show the prompts, subagents and cost behind a commit")
-    .argument("[rev]", "a commit or a checkpoint id", "HEAD").option(...JSON_OUTPUT)
+    .argument("[rev]", "a commit or a checkpoint id", "HEAD").option("--transcript", "add the conversations")
+    .addOption(new Option("--full", "add them with tool calls and results uncut").implies({ transcript: true }))
+    .option(...JSON_OUTPUT)
     .action(async (rev, options) => (await import("./explain.ts")).run(rev, options));
 
   program.commandsGroup("Limit:");
