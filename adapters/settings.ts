@@ -2,10 +2,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import type { Budget } from "../machines/budget/caps.ts";
 import { Failure } from "./failure.ts";
 import { readJsonc } from "./jsonc-file.ts";
 import { type UserPrices, userPricesSchema } from "./prices/user-prices.ts";
 import type { StorePaths } from "./store/paths.ts";
+
+function budgetSchema(flag: z.ZodMiniOptional<z.ZodMiniBoolean>) {
+  const [dollars, whole] = ["must be a positive number", "must be a positive whole number"];
+  const cost = z.optional(z.number({ error: dollars }).check(z.gt(0, { error: dollars })));
+  const count = z.optional(z.int({ error: whole }).check(z.gt(0, { error: whole })));
+  return z.strictObject({
+    max_total_cost: cost,
+    max_total_tokens: count,
+    max_total_spawns: count,
+    max_task_cost: cost,
+    let_running_finish: flag,
+  }, { error: "must be an object of caps" });
+}
 
 function settingsSchema() {
   const flag = z.optional(z.boolean({ error: "must be true or false" }));
@@ -17,11 +31,14 @@ function settingsSchema() {
       z.array(z.string({ error: "must be text" }), { error: "must be a list of regular expressions" }),
     ),
     prices: z.optional(userPricesSchema()),
+    budget: z.optional(budgetSchema(flag)),
   }, { error: "must be a JSON object" });
 }
 
 /** One settings file. */
 export type SettingsFile = z.infer<ReturnType<typeof settingsSchema>>;
+
+const NO_FILE: SettingsFile = {};
 
 /** Both files, merged. A file that comes with a clone can make them stricter, never looser. */
 export interface Settings {
@@ -31,6 +48,8 @@ export interface Settings {
   metadataOnly: boolean;
   redactPatterns: string[];
   prices: { personal: UserPrices; shared: UserPrices };
+  /** `personal` is null where that file is missing or blank. */
+  budget: { personal: Budget | null; shared: Budget };
 }
 
 /** The shareable settings file of a worktree. */
@@ -47,12 +66,14 @@ export function readSettings(paths: StorePaths, root: string): Settings {
     metadataOnly: personal.metadata_only ?? shared.metadata_only ?? false,
     redactPatterns: [...shared.redact_patterns ?? [], ...personal.redact_patterns ?? []],
     prices: { personal: personal.prices ?? {}, shared: shared.prices ?? {} },
+    budget: { personal: personal === NO_FILE ? null : personal.budget ?? {}, shared: shared.budget ?? {} },
   };
 }
 
 function readSettingsFile(file: string): SettingsFile {
-  if (!existsSync(file)) return {};
-  const result = settingsSchema().safeParse(readJsonc(file) ?? {}, { reportInput: true });
+  const json = existsSync(file) ? readJsonc(file) : undefined;
+  if (json === undefined) return NO_FILE;
+  const result = settingsSchema().safeParse(json, { reportInput: true });
   if (result.success) return result.data;
   const issue = result.error.issues[0]!;
   if (issue.code === "unrecognized_keys") {

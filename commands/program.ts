@@ -51,6 +51,20 @@ export function createProgram(): Command {
 
   program.commandsGroup("Limit:");
 
+  const budget = program.command("budget").description("show what subagents have spent against their shared budget");
+
+  budget.command("set").description("set your own caps for each session in this repository")
+    .option("--max-cost <usd>", "what a session's subagents may cost together, at list prices")
+    .option("--max-tokens <n>", "how many tokens they may use together")
+    .option("--max-spawns <n>", "how many subagents a session may start")
+    .option("--max-task-cost <usd>", "what one subagent may cost")
+    .option("--let-running-finish", "at the shared cap, refuse only new delegation")
+    .option("--no-let-running-finish", "at the shared cap, also refuse running subagents' tools (the default)")
+    .action(async (options) => (await import("./budget/set.ts")).set(options));
+
+  budget.command("off").description("remove your own caps")
+    .action(async () => (await import("./budget/set.ts")).off());
+
   program.commandsGroup("Share and keep up:");
 
   program.commandsGroup("Automate:");

@@ -1,18 +1,20 @@
 /** An agent's hook, from its payload to the store. */
 import { writeFileSync } from "node:fs";
 import type { Observation } from "../adapters/agents/facts.ts";
-import type { AgentName } from "../adapters/agents/list.ts";
+import { type AgentName, AGENTS } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
 import { reflogLength } from "../adapters/git/reflog.ts";
-import { findRepository } from "../adapters/git/repository.ts";
+import { findRepository, type Repository } from "../adapters/git/repository.ts";
 import { logFault } from "../adapters/store/faults.ts";
 import { type StorePaths, storePaths } from "../adapters/store/paths.ts";
 import type { Session } from "../adapters/store/sessions.ts";
 import { findShell } from "../adapters/store/shells.ts";
 import { spool } from "../adapters/store/spool.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
+import type { Refusal } from "../machines/budget/refusals.ts";
 import { updateActivity } from "./activity.ts";
 import { applyHook } from "./apply-hook.ts";
+import { budgetInForce } from "./budget/in-force.ts";
 import { sweepDead } from "./catch-up.ts";
 import { type Delivery, takeDelivery } from "./delivery.ts";
 import { homeFor } from "./home.ts";
@@ -23,32 +25,68 @@ import { drainSpool } from "./spooled.ts";
 /** How long a hook waits for the store before it spools its event. Some agents allow a hook only a second. */
 const PATIENCE_MS = 750;
 
-/** Records a hook in its session's home repository. Whatever goes wrong ends up in the fault log. */
-export async function recordHook(agent: AgentName, event: string, observation: Observation): Promise<void> {
-  const here = findRepository(observation.cwd);
-  const home = homeFor(agent, observation, here);
-  if (!home) return;
-  const paths = storePaths(home.commonDir);
+/**
+ * Records a hook in its session's home repository, and calls `refuse` if the budget refuses its tool call. Whatever goes
+ * wrong ends up in the fault log, or is thrown where the repository is not known yet.
+ */
+export async function recordHook(
+  agent: AgentName,
+  event: string,
+  observation: Observation,
+  refuse: (refusal: Refusal) => void,
+): Promise<void> {
+  let home: Repository | null = null;
   let unstored: Delivery | null = null;
   let recorder: Recorder | undefined;
+  let isAnswered = !observation.gate;
   try {
-    const delivery = unstored = takeDelivery({ agent, event, observation }, paths, here);
-    const opened = recorder = new Recorder(home, PATIENCE_MS);
-    await opened.load([agent]);
-    await drainSpool(opened);
-    const session = opened.store.transaction(() => {
-      const session = applyHook(opened, delivery);
-      updateActivity(opened);
-      return session;
-    });
+    const here = findRepository(observation.cwd);
+    home = homeFor(agent, observation, here);
+    if (!home) return;
+    const delivery = unstored = takeDelivery({ agent, event, observation }, storePaths(home.commonDir), here);
+    recorder = new Recorder(home, PATIENCE_MS);
+    await recorder.load([agent]);
+    const { session, refusal } = await storeHook(recorder, delivery);
     unstored = null;
-    if (session) await followUp(opened, session, observation);
+    isAnswered = true;
+    if (refusal) refuse(refusal);
+    if (session) await followUp(recorder, session, asAnswered(delivery, refusal).observation);
   } catch (error) {
-    const kept = unstored && isStoreFault(error) && spoolForLater(paths, unstored);
-    logFault(paths, `${agent} ${event}`, messageOf(error) + (kept ? " (the hook is kept, and applied later)" : ""));
+    const refusal = isAnswered ? null : (await import("./budget/fail-closed.ts"))
+      .failClosed((await AGENTS[agent].agent()).agent, observation, home, error);
+    if (refusal) refuse(refusal);
+    if (!home) throw error;
+    const paths = storePaths(home.commonDir);
+    const kept = unstored && isStoreFault(error) && spoolForLater(paths, asAnswered(unstored, refusal));
+    const outcome = refusal ? ` (refused: ${refusal.reason})` : kept ? " (the hook is kept, and applied later)" : "";
+    logFault(paths, `${agent} ${event}`, messageOf(error) + outcome);
   } finally {
     recorder?.store.close();
   }
+}
+
+/** Applies the hook after those that were spooled, and under a budget judges its tool call first. */
+async function storeHook(
+  recorder: Recorder,
+  delivery: Delivery,
+): Promise<{ session: Session | null; refusal: Refusal | null }> {
+  const record = (refusal: Refusal | null) => {
+    const session = applyHook(recorder, asAnswered(delivery, refusal));
+    updateActivity(recorder);
+    return { session, refusal };
+  };
+  // Asked on every hook, so that a budget is remembered before anything can happen to its settings.
+  const budget = budgetInForce(recorder.repository, recorder.settings);
+  if (budget && delivery.observation.gate) {
+    return (await import("./budget/gate.ts")).passGate(recorder, delivery, budget, record);
+  }
+  await drainSpool(recorder);
+  return recorder.store.transaction(() => record(null));
+}
+
+/** A refused tool call does not run, so nothing that its hook announced happens. */
+function asAnswered(delivery: Delivery, refusal: Refusal | null): Delivery {
+  return refusal ? { ...delivery, observation: { ...delivery.observation, facts: [] } } : delivery;
 }
 
 /** Keeps a hook or a commit for the next reader. False when it could be written nowhere. */

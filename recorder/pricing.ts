@@ -11,13 +11,22 @@ import type { Recorder } from "./recorder.ts";
 export async function priceCalls(recorder: Recorder): Promise<void> {
   const { store, settings } = recorder;
   if (settings instanceof Failure) return;
-  const stamp = digest(tableStamp() + JSON.stringify(settings.prices));
+  const stamp = stampOf(settings);
   const cards = await lookUpCards(modelsToRate(store, stamp), settings.prices);
   if (cards.size === 0 && callsToPrice(store).length === 0) return;
   store.transaction(() => {
     for (const [model, card] of cards) saveCard(store, model, stamp, card);
     priceWithCachedCards(recorder);
   });
+}
+
+/** Whether some call can be priced only by {@link priceCalls}, because its model's card is missing or out of date. */
+export function lacksCards({ store, settings }: Recorder): boolean {
+  return !(settings instanceof Failure) && modelsToRate(store, stampOf(settings)).length > 0;
+}
+
+function stampOf({ prices }: Settings): number {
+  return digest(tableStamp() + JSON.stringify(prices));
 }
 
 /** Prices the waiting calls whose model has a cached card. Call it holding the write lock. */

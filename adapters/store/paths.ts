@@ -11,6 +11,8 @@ export interface StorePaths {
   /** The bare repository of checkpoints. */
   checkpoints: string;
   personalSettings: string;
+  /** Which settings files hold a budget. It is outside `folder`, to outlive it. */
+  budgetMarks: string;
   /** What `disable` needs to give edited files back. */
   undo: string;
   /** Exists from `enable` to `disable`. */
@@ -33,6 +35,7 @@ export function storePaths(commonDir: string): StorePaths {
     database: `${folder}/ledger.db`,
     checkpoints: `${folder}.git`,
     personalSettings: `${folder}/settings.json`,
+    budgetMarks: `${folder}.budget`,
     undo: `${folder}/undo`,
     enabled: `${folder}/enabled`,
     active: `${folder}/active`,

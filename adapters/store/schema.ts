@@ -68,6 +68,16 @@ CREATE INDEX parts_by_session ON parts (session);
 CREATE TABLE commits (oid TEXT, checkpoint TEXT, reason TEXT, PRIMARY KEY (oid, checkpoint)) WITHOUT ROWID;
 CREATE INDEX commits_by_checkpoint ON commits (checkpoint);
 
+-- The budget: delegations that were let through, calls that were refused, and costs that were added from outside.
+CREATE TABLE admissions (
+  session INTEGER NOT NULL, delivery TEXT, key TEXT, count INTEGER NOT NULL, at INTEGER NOT NULL, after INTEGER NOT NULL,
+  failed INTEGER NOT NULL DEFAULT 0, UNIQUE (session, delivery));
+CREATE TABLE refusals (
+  session INTEGER NOT NULL, delivery TEXT, terms INTEGER NOT NULL, reason TEXT NOT NULL, halt INTEGER NOT NULL,
+  stoppedAtCall INTEGER, at INTEGER NOT NULL, turn INTEGER NOT NULL, checkpoint TEXT);
+CREATE INDEX refusals_by_session ON refusals (session);
+CREATE TABLE charges (session INTEGER NOT NULL, usd REAL NOT NULL, at INTEGER NOT NULL);
+
 CREATE TABLE journal (id INTEGER PRIMARY KEY, session INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL);
 CREATE INDEX journal_by_session ON journal (session);
 `];

@@ -1,0 +1,126 @@
+/** What the budget counts, and the answers that it gave. */
+import type { Reason } from "../../machines/budget/refusals.ts";
+import type { Spend } from "../../machines/budget/rules.ts";
+import type { Admission, Child } from "../../machines/budget/spawns.ts";
+import { roundDollars } from "../../machines/usage.ts";
+import type { Cursor } from "../agents/agent.ts";
+import type { Store } from "./store.ts";
+
+const TOKENS = "input + cacheRead + cacheWrite + cacheWrite1h + output";
+const SUBAGENT_CALLS = "sessions JOIN calls ON session = ref WHERE root = ?1 AND parent NOT NULL";
+
+/** Lets this connection wait longer for the write lock. */
+export function setPatience(store: Store, patienceMs: number): void {
+  store.get(`PRAGMA busy_timeout = ${patienceMs}`);
+}
+
+export interface SubagentSpend extends Spend {
+  calls: number;
+  /** The calls that have token figures, and those of them that have a price. */
+  metered: number;
+  priced: number;
+}
+
+/** What a root's subagents consumed, and what was added from outside, between two times. */
+export function subagentSpend(store: Store, root: number, from = 0, until = Number.MAX_SAFE_INTEGER): SubagentSpend {
+  const sql = `SELECT total(${TOKENS}) AS tokens, count(*) AS calls, count(input) AS metered, count(cost) AS priced,
+    total(cost) + (SELECT total(usd) FROM charges WHERE at BETWEEN ?2 AND ?3
+      AND session IN (SELECT ref FROM sessions WHERE root = ?1)) AS cost
+    FROM ${SUBAGENT_CALLS} AND at BETWEEN ?2 AND ?3`;
+  const row = store.get<SubagentSpend>(sql, root, from, until)!;
+  return { ...row, cost: roundDollars(row.cost) };
+}
+
+/** The models of a root's subagents' unpriced calls. Null stands for calls that name none. */
+export function unpricedModels(store: Store, root: number): (string | null)[] {
+  return store.column(`SELECT DISTINCT calls.model FROM ${SUBAGENT_CALLS} AND input NOT NULL AND cost IS NULL`, root);
+}
+
+/** One session's own cost and number of calls. */
+export function ownSpend(store: Store, session: number): { cost: number; calls: number } {
+  const sql = "SELECT total(cost) AS cost, count(*) AS calls FROM calls WHERE session = ?";
+  const { cost, calls } = store.get<{ cost: number; calls: number }>(sql, session)!;
+  return { cost: roundDollars(cost), calls };
+}
+
+/** Records a cost from outside against a session's budget. */
+export function addCharge(store: Store, session: number, usd: number, at: number): void {
+  store.run("INSERT INTO charges VALUES (?, ?, ?)", session, usd, at);
+}
+
+/** Every transcript of a family, with its read position. */
+export function familyCursors(store: Store, root: number): { ref: number; id: string; path: string; cursor: Cursor }[] {
+  const sql = "SELECT ref, id, path, cursor FROM sessions JOIN transcripts ON session = ref WHERE root = ?";
+  return store.all<{ ref: number; id: string; path: string; cursor: string | null }>(sql, root)
+    .map(({ ref, id, path, cursor }) => ({ ref, id, path, cursor: JSON.parse(cursor ?? "null") as Cursor }));
+}
+
+/** A root's descendants, in the order in which they were seen. */
+export function childrenOf(store: Store, root: number): Child[] {
+  const sql = "SELECT ref, parent, spawnKey, startedAt FROM sessions WHERE root = ? AND parent NOT NULL ORDER BY ref";
+  return store.all(sql, root);
+}
+
+/** A family's admitted spawns, oldest first. */
+export function admissionsOf(store: Store, root: number): Admission[] {
+  const sql = `SELECT session, key, count, at, after, CASE WHEN failed THEN 'failed'
+      WHEN state IN ('idle', 'ended') OR context ->> 'finishedAt' > at THEN 'lapsed' ELSE 'open' END AS state
+    FROM sessions JOIN admissions ON session = ref WHERE root = ? AND count > 0 ORDER BY at`;
+  return store.all(sql, root);
+}
+
+/** Notes that a delegation was let through. `delivery` tells a repeat of its hook; null where nothing can. */
+export function addAdmission(
+  store: Store,
+  { session, key, count, at }: Omit<Admission, "after" | "state">,
+  delivery: string | null,
+): void {
+  const sql = `INSERT INTO admissions (session, delivery, key, count, at, after)
+    VALUES (?, ?, ?, ?, ?, (SELECT max(ref) FROM sessions))`;
+  store.run(sql, session, delivery, key, count, at);
+}
+
+export function wasAdmitted(store: Store, session: number, delivery: string | null): boolean {
+  return !!store.get("SELECT 1 FROM admissions WHERE session = ? AND delivery = ?", session, delivery);
+}
+
+/** Gives back the places of a tool call that failed or was denied. */
+export function failAdmission(store: Store, session: number, key: string): void {
+  store.run("UPDATE admissions SET failed = 1 WHERE session = ? AND key = ?", session, key);
+}
+
+export interface StoredRefusal {
+  session: number;
+  delivery: string | null;
+  /** Stands for the budget and the prices that it was judged by. */
+  terms: number;
+  reason: Reason;
+  halt: number;
+  /** How many model calls a subagent had made when it was refused its tools. Null where only delegation was refused. */
+  stoppedAtCall: number | null;
+  at: number;
+  turn: number;
+  checkpoint: string | null;
+}
+
+export function addRefusal(store: Store, refusal: StoredRefusal): void {
+  const names = Object.keys(refusal);
+  store.run(`INSERT INTO refusals (${names}) VALUES (${names.map(() => "?")})`, ...Object.values(refusal));
+}
+
+/** A session's refusals under these terms, oldest first. */
+export function refusalsUnder(store: Store, session: number, terms: number): StoredRefusal[] {
+  return store.all("SELECT * FROM refusals WHERE session = ? AND terms = ? ORDER BY rowid", session, terms);
+}
+
+/** A session's refusals that a checkpoint has claimed. */
+export function refusalsIn(store: Store, session: number, checkpoint: string): StoredRefusal[] {
+  return store.all("SELECT * FROM refusals WHERE session = ? AND checkpoint = ? ORDER BY rowid", session, checkpoint);
+}
+
+/** How many calls of a family were refused, by reason. */
+export function refusalCounts(store: Store, root: number): Partial<Record<Reason, number>> {
+  const sql =
+    "SELECT reason, count(*) AS n FROM sessions JOIN refusals ON session = ref WHERE root = ? GROUP BY reason";
+  return Object.fromEntries(store.all<{ reason: Reason; n: number }>(sql, root).map(({ reason, n }) => [reason, n]));
+}

@@ -1,0 +1,31 @@
+/** Asks the budget's gate as Claude Code does. */
+import { randomUUID } from "node:crypto";
+import { ClaudeSession } from "./claude-session.ts";
+import { Sandbox } from "./sandbox.ts";
+
+/** A sandbox with these options of `budget set`, if any, and a session in its first turn. */
+export function budgeted(...caps) {
+  const sandbox = new Sandbox();
+  if (caps.length > 0) sandbox.turnbook(["budget", "set", ...caps]);
+  return { sandbox, parent: new ClaudeSession(sandbox).prompt("Delegate") };
+}
+
+/** The reason's code in a hook's output, or null where it printed nothing. */
+export function reasonOf(output) {
+  return output === "" ? null : output.match(/Turnbook refused this call \((\w+)\)/)[1];
+}
+
+/** The fields of a PreToolUse payload. */
+export function toolCall(name, input = {}, id = `toolu_${randomUUID()}`) {
+  return { tool_name: name, tool_input: input, tool_use_id: id };
+}
+
+/** Why the session is refused this tool, or null. */
+export function tryTool(session, name = "Read", input = {}, id = undefined) {
+  return reasonOf(session.hook("PreToolUse", toolCall(name, input, id)));
+}
+
+/** Why the session is refused a subagent, or null. */
+export function trySpawn(session, id = undefined) {
+  return tryTool(session, "Agent", { description: "more" }, id);
+}
