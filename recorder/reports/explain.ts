@@ -8,6 +8,11 @@ import {
   type SessionEntry,
   transcriptPath,
 } from "../../adapters/checkpoints/format.ts";
+import { asCheckpoint } from "../../adapters/entire/checkpoint.ts";
+import { ENTIRE_ID, entireCheckpointsIn } from "../../adapters/entire/format.ts";
+import { listEntireCheckpoints } from "../../adapters/entire/refs.ts";
+import { readEntireLines } from "../../adapters/entire/transcripts.ts";
+import { readEntireTrees } from "../../adapters/entire/trees.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Commit, readCommit } from "../../adapters/git/commits.ts";
 import { checkpointsIn } from "../../adapters/git/message.ts";
@@ -23,6 +28,7 @@ import type { Task } from "./sessions.ts";
 
 export interface CheckpointReport
   extends Pick<Metadata, "checkpoint_id" | "created_at" | "branch" | "commits" | "text"> {
+  recorded_by: "turnbook" | "entire";
   files_touched: string[];
   token_usage: Usage | null;
   sessions: (Omit<SessionEntry, "folder" | "tasks"> & { tasks: Task[] })[];
@@ -51,9 +57,10 @@ export interface Transcript {
 
 /** Explains a revision, or a checkpoint by its id. */
 export async function explain(records: Records, target: string): Promise<Explanation> {
-  if (CHECKPOINT_ID.test(target)) {
-    const [checkpoint] = (await checkpointReports(records, [target])).values();
-    if (!checkpoint) throw new Failure(`no checkpoint ${target} in this clone`);
+  // Entire's shorter ids look like abbreviated commits.
+  const [checkpoint] = ENTIRE_ID.test(target) ? (await checkpointReports(records, [target])).values() : [];
+  if (!checkpoint && CHECKPOINT_ID.test(target)) throw new Failure(`no checkpoint ${target} in this clone`);
+  if (checkpoint) {
     return {
       commit: checkpoint.commits[0] ?? null,
       subject: null,
@@ -69,24 +76,44 @@ export async function explain(records: Records, target: string): Promise<Explana
   return {
     commit: commit.oid,
     subject: commit.message.split("\n", 1)[0]!,
-    checkpoints: [...found.values()],
+    checkpoints: withoutRepeats([...found.values()]),
     missing_checkpoints: missing,
     reason: found.size > 0 ? null : whyUnlinked(records, commit, missing),
   };
 }
 
-/** The checkpoints that a commit belongs to, by its trailers or by the record, oldest first. */
-export function checkpointIdsOf({ recorder }: Records, { oid, message }: Commit): string[] {
-  const recorded = recorder && findCommit(recorder.store, oid)?.checkpoints;
-  return [...new Set([...checkpointsIn(message), ...recorded ?? []])].sort();
+/** Leaves out each of Entire's checkpoints whose sessions are all in one of ours among these. */
+export function withoutRepeats(reports: CheckpointReport[]): CheckpointReport[] {
+  const ours = sessionIdsOf(reports.filter(({ recorded_by }) => recorded_by === "turnbook"));
+  return reports.filter(({ recorded_by, sessions }) =>
+    recorded_by === "turnbook" || sessions.length === 0 || sessions.some(({ session_id }) => !ours.has(session_id))
+  );
 }
 
-/** These checkpoints by id, at today's prices. Those that this clone lacks are left out. */
+function sessionIdsOf(checkpoints: Pick<CheckpointReport, "sessions">[]): Set<string> {
+  return new Set(checkpoints.flatMap(({ sessions }) => sessions.map(({ session_id }) => session_id)));
+}
+
+/** The checkpoints that a commit belongs to, by its trailers or by the record: ours oldest first, then Entire's. */
+export function checkpointIdsOf({ recorder }: Records, { oid, message }: Commit): string[] {
+  const recorded = recorder && findCommit(recorder.store, oid)?.checkpoints;
+  return [...new Set([...checkpointsIn(message), ...recorded ?? []].sort().concat(entireCheckpointsIn(message)))];
+}
+
+/**
+ * These checkpoints by id, at today's prices. Those that this clone lacks are left out. A session that both tools
+ * recorded among them has its usage in ours alone, so that the reports can be added up.
+ */
 export async function checkpointReports(
   { paths, repository }: Records,
   ids: string[],
 ): Promise<Map<string, CheckpointReport>> {
-  const checkpoints = readCheckpoints(paths, ids);
+  const ours = readCheckpoints(paths, ids.filter((id) => CHECKPOINT_ID.test(id)));
+  const counted = sessionIdsOf(Array.from(ours.values(), ({ metadata }) => metadata));
+  const checkpoints = new Map(ours);
+  for (const tree of readEntireTrees(repository, ids.filter((id) => !ours.has(id)))) {
+    checkpoints.set(tree.id, asCheckpoint(tree, counted));
+  }
   const models = new Set([...checkpoints.values()].flatMap(({ calls }) => calls.flatMap(({ model }) => model ?? [])));
   let cards = new Map<string, RateCard | null>();
   try {
@@ -95,17 +122,23 @@ export async function checkpointReports(
     // With broken settings, which `status` names, the recorded costs are the best there is.
     if (!(error instanceof Failure)) throw error;
   }
-  return new Map(Array.from(checkpoints, ([id, checkpoint]) => [id, reportOf(checkpoint, cards)]));
+  return new Map(
+    Array.from(
+      checkpoints,
+      ([id, checkpoint]) => [id, { ...reportOf(checkpoint, cards), recorded_by: ours.has(id) ? "turnbook" : "entire" }],
+    ),
+  );
 }
 
 /** The ids of every checkpoint in this clone, whichever tool recorded it. */
-export function allCheckpointIds({ paths }: Records): string[] {
-  return listCheckpoints(paths);
+export function allCheckpointIds({ paths, repository }: Records): string[] {
+  return [...new Set([...listEntireCheckpoints(repository), ...listCheckpoints(paths)])];
 }
 
 /** The lines that these checkpoints hold, by id: each session's, then its tasks'. Missing checkpoints are left out. */
-export function checkpointTranscripts({ paths }: Records, ids: string[]): Map<string, Transcript[]> {
-  const threads = Array.from(readCheckpoints(paths, ids)).flatMap(([id, { metadata }]) =>
+export function checkpointTranscripts({ paths, repository }: Records, ids: string[]): Map<string, Transcript[]> {
+  const ours = readCheckpoints(paths, ids.filter((id) => CHECKPOINT_ID.test(id)));
+  const threads = Array.from(ours).flatMap(([id, { metadata }]) =>
     metadata.sessions.flatMap(({ agent, session_id, folder, tasks }) =>
       [{ task_id: null, folder }, ...tasks].map((owner) => ({
         id,
@@ -120,10 +153,18 @@ export function checkpointTranscripts({ paths }: Records, ids: string[]): Map<st
     const lines = texts[index]?.toString().split("\n").filter(Boolean) ?? [];
     found.set(id, [...found.get(id) ?? [], { ...thread, lines }]);
   });
+  const theirs = readEntireTrees(repository, ids.filter((id) => !ours.has(id)));
+  const parts = readEntireLines(repository, theirs.flatMap(({ sessions }) => sessions)).values();
+  for (const { id, sessions } of theirs) {
+    found.set(id, sessions.map(({ session_id }) => ({ session_id, task_id: null, ...parts.next().value! })));
+  }
   return found;
 }
 
-function reportOf({ metadata, calls }: Checkpoint, cards: Map<string, RateCard | null>): CheckpointReport {
+function reportOf(
+  { metadata, calls }: Checkpoint,
+  cards: Map<string, RateCard | null>,
+): Omit<CheckpointReport, "recorded_by"> {
   // The author may have had a price that this clone lacks.
   const cost = (call: CallEntry) => {
     const card = cards.get(call.model ?? "");
@@ -153,6 +194,9 @@ function reportOf({ metadata, calls }: Checkpoint, cards: Map<string, RateCard |
 }
 
 function whyUnlinked({ recorder, paths }: Records, commit: Commit, missing: string[]): string {
+  if (missing.length > 0 && missing.every((id) => entireCheckpointsIn(commit.message).includes(id))) {
+    return `It names Entire's checkpoint ${missing.join(", ")}, which was not fetched or never pushed.`;
+  }
   if (missing.length > 0) {
     return `It names ${
       missing.join(", ")
