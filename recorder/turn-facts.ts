@@ -92,6 +92,7 @@ export function applyStop(recorder: Recorder, session: Session, fact: FactOf<"st
     answered: isAnswered(recorder, session),
     live: fact.live,
     failed: fact.failed ?? false,
+    ifRunning: fact.ifRunning,
     subagents: reviewSubagents(recorder, session),
   };
   nameOpenedTurn(recorder, ref, named, send(recorder, ref, event));

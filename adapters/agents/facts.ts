@@ -49,6 +49,8 @@ export type Fact =
        * until the thread that made the call shows it.
        */
       copy?: "inherited" | "suspected";
+      /** The call comes from a source that is ahead of the transcript, so it is of the current turn. */
+      ahead?: boolean;
     }
     /** A transcript line worth keeping, as JSON. `id` tells it from the thread's other lines after a rewrite. */
     | { kind: "line"; id: string; text: string }
@@ -74,8 +76,11 @@ export type Fact =
       /** The agent will pass this subagent's result to its parent as a report. */
       reports?: boolean;
       failed?: boolean;
+      /** Only a sign that the agent is not running, such as a transcript's late note: it ends a turn that still is. */
+      ifRunning?: boolean;
     }
-    | { kind: "end"; subagentsSurvive?: boolean }
+    /** A `tentative` end is one that the agent also reports while it waits for subagents. */
+    | { kind: "end"; subagentsSurvive?: boolean; tentative?: boolean }
     /** These subagents are over, whether or not they said so. */
     | { kind: "tasks_over"; ids: string[] | "all" }
     /** Nothing but what `about` says. */

@@ -82,6 +82,8 @@ export type SessionEvent =
       live: "nothing" | "something" | "commands" | "unsaid";
       /** The agent was interrupted or failed. */
       failed: boolean;
+      /** Only a sign that the agent is not running. The stop itself may be long past, and known. */
+      ifRunning?: boolean;
       subagents: Subagents;
     }
     /** A descendant started or woke. */
@@ -89,7 +91,12 @@ export type SessionEvent =
     /** Somebody looks at the session without its having said anything. */
     | { type: "review"; process: Liveness; isTask: boolean; silentMs: number; subagents: Subagents }
     /** The agent left the session. Its subagents may outlive that, as they do when the conversation is cleared. */
-    | { type: "end"; subagentsSurvive: boolean }
+    | {
+      type: "end";
+      subagentsSurvive: boolean;
+      /** The agent says the same when it only has nothing to do until a subagent reports. */
+      tentative?: boolean;
+    }
   );
 
 export type EventOf<T extends SessionEvent["type"]> = Extract<SessionEvent, { type: T }>;

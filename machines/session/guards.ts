@@ -85,6 +85,21 @@ export function stopsPreviousTurn({ context: { turn, previousTurn }, event }: Gu
   return !event.answered && !event.failed && !previousTurn.stopped;
 }
 
+/** Taken as a second stop, a mere sign that the agent is at rest would claim what the person has changed since. */
+export function onlyConfirmsRest({ event }: GuardArgs<"stop">): boolean {
+  return !!event.ifRunning;
+}
+
+/** A turn that dies gets no hook, so a sign may end it, but not one that was left by another turn. */
+export function isSignOfOtherTurn({ context: { turn }, event }: GuardArgs<"stop">): boolean {
+  return !!event.ifRunning && event.key !== null && event.knownTurn !== turn?.number;
+}
+
+/** Some agents report an end whenever they fall silent, and come back when a subagent reports. */
+export function onlyWaits({ event }: GuardArgs<"end">): boolean {
+  return !!event.tentative;
+}
+
 /** The agent knows best what is live. Where it cannot say, or says only "something", our own record decides. */
 export function leavesWorkRunning({ event }: GuardArgs<"stop">): boolean {
   if (event.live === "unsaid") return event.subagents.running > 0;

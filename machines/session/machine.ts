@@ -78,6 +78,8 @@ const repeatedInvocation = { guard: "repeatsInvocation", actions: "ignore" } as 
 const announced = { guard: "announcesTurn", actions: "announce" } as const;
 const repeatedPrompt = { guard: "alreadyOpenedTurn", actions: "ignore" } as const;
 const missedTurn = { guard: "precedesCurrentTurn", actions: "countTurn" } as const;
+const confirmedRest = { guard: "onlyConfirmsRest", actions: "ignore" } as const;
+const otherTurnsSign = { guard: "isSignOfOtherTurn", actions: "ignore" } as const;
 
 const stopsTurn = ["markStopped", "endSubagents", "closeTurn", "reviewParent"] as const;
 const losesTurn = ["endSubagents", "cutOffTurn", "reviewParent"] as const;
@@ -142,6 +144,7 @@ export const sessionMachine = session.createMachine({
         ],
         stop: [
           late,
+          confirmedRest,
           { guard: "namesNewTurn", target: "active", actions: ["openTurn", "retell"] },
           {
             guard: "pausesClosedTurn",
@@ -161,7 +164,11 @@ export const sessionMachine = session.createMachine({
         ...inTurn,
         invocation: [...inTurn.invocation, { actions: ["announce", "notePosition"] }],
         work: [late, { guard: "namesNewTurn", actions: ["cutOffTurn", "openTurn"] }, { actions: "announce" }],
-        stop: [{ guard: "namesNewTurn", actions: ["cutOffTurn", "openTurn", "retell"] }, ...inTurn.stop],
+        stop: [
+          otherTurnsSign,
+          { guard: "namesNewTurn", actions: ["cutOffTurn", "openTurn", "retell"] },
+          ...inTurn.stop,
+        ],
         launch: { guard: "turnIsHistory", target: "idle", actions: "cutOffTurn" },
       },
     },
@@ -177,11 +184,17 @@ export const sessionMachine = session.createMachine({
           target: "idle",
           actions: ["closeTurn", "reviewParent"],
         }],
+        stop: [confirmedRest, ...inTurn.stop],
+        end: [{ guard: "onlyWaits", actions: "ignore" }, inTurn.end],
       },
     },
     wake_up: {
       description: "Running again in the same turn, because a subagent or background task reported.",
-      on: { ...inTurn, invocation: [...inTurn.invocation, { actions: "notePosition" }] },
+      on: {
+        ...inTurn,
+        invocation: [...inTurn.invocation, { actions: "notePosition" }],
+        stop: [otherTurnsSign, ...inTurn.stop],
+      },
     },
     ended: {
       description: "The agent said so, or its process is gone. Any later hook reopens it.",

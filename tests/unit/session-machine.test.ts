@@ -26,7 +26,7 @@ function eventsFor({ context: { turn, position } }) {
       .flatMap((reference) => events.map((event) => ({ ...event, ...reference })));
   return [
     ...["contact", "launch", "task_started"].flatMap((type) => every(type)),
-    ...every("end", { subagentsSurvive: [false] }),
+    ...every("end", { subagentsSurvive: [false], tentative: [false, true] }),
     ...named([...every("report"), ...every("work")]),
     ...named(
       every("prompt", { source: ["hook", "transcript"], at: [NOW - 1, NOW + 1], digest: [1], answered: [false] }),
@@ -37,6 +37,7 @@ function eventsFor({ context: { turn, position } }) {
         digest: [null],
         answered: [true, false],
         failed: [false],
+        ifRunning: [false, true],
         subagents: [NONE],
       }),
     ),
@@ -112,4 +113,19 @@ test("a process that cannot be looked up is taken for gone only after a day of s
   const unseen = (silentMs) => ({ ...review(NONE), process: "unknown", silentMs });
   expect(after(prompt, unseen(3_600_000)).state).toBe("active");
   expect(after(prompt, unseen(25 * 3_600_000)).state).toBe("ended");
+});
+
+const sign = { ...pause, live: "unsaid", subagents: NONE, failed: true, ifRunning: true };
+
+test("a sign that the agent is at rest ends a running turn, and changes nothing once it has stopped", () => {
+  expect(after(prompt, sign)).toMatchObject({ state: "idle", context: { lost: true } });
+  expect(after(prompt, { ...pause, live: "nothing" }, sign).ignored).toBe("onlyConfirmsRest");
+  expect(after(prompt, pause, sign).ignored).toBe("onlyConfirmsRest");
+  expect(after(prompt, { ...sign, key: "unseen" }).ignored).toBe("isSignOfOtherTurn");
+});
+
+test("a tentative end leaves a session waiting for its subagents, and ends any other", () => {
+  const end = { type: "end", subagentsSurvive: false, tentative: true };
+  expect(after(prompt, pause, end).state).toBe("awaiting_subagents");
+  expect(after(prompt, { ...pause, live: "nothing" }, end).state).toBe("ended");
 });
