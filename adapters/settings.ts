@@ -7,6 +7,7 @@ import { Failure } from "./failure.ts";
 import { readJsonc } from "./jsonc-file.ts";
 import { type UserPrices, userPricesSchema } from "./prices/user-prices.ts";
 import type { StorePaths } from "./store/paths.ts";
+import { readUserFile } from "./user-file.ts";
 
 function budgetSchema(flag: z.ZodMiniOptional<z.ZodMiniBoolean>) {
   const [dollars, whole] = ["must be a positive number", "must be a positive whole number"];
@@ -47,6 +48,8 @@ export interface Settings {
   /** Keep no prompt, description or transcript. */
   metadataOnly: boolean;
   redactPatterns: string[];
+  /** Some of the patterns came with the clone, and so cannot be trusted to finish. */
+  hasSharedPatterns: boolean;
   prices: { personal: UserPrices; shared: UserPrices };
   /** `personal` is null where that file is missing or blank. */
   budget: { personal: Budget | null; shared: Budget };
@@ -65,9 +68,22 @@ export function readSettings(paths: StorePaths, root: string): Settings {
     trailer: personal.trailer ?? shared.trailer ?? true,
     metadataOnly: personal.metadata_only ?? shared.metadata_only ?? false,
     redactPatterns: [...shared.redact_patterns ?? [], ...personal.redact_patterns ?? []],
+    hasSharedPatterns: !!shared.redact_patterns?.length,
     prices: { personal: personal.prices ?? {}, shared: shared.prices ?? {} },
     budget: { personal: personal === NO_FILE ? null : personal.budget ?? {}, shared: shared.budget ?? {} },
   };
+}
+
+/** Whether `metadata_only` is on, going by what can still be made out when the settings are broken. */
+export function asksForMetadataOnly(paths: StorePaths, root: string): boolean {
+  const [personal, shared] = [paths.personalSettings, sharedSettingsFile(root)].map((file) => {
+    try {
+      return readUserFile(file)?.match(/^(?:(?!\/\/).)*?"metadata_only"\s*:\s*"?(true|false)/m)?.[1];
+    } catch {
+      return undefined;
+    }
+  });
+  return (personal ?? shared) === "true";
 }
 
 function readSettingsFile(file: string): SettingsFile {

@@ -74,6 +74,8 @@ export function createProgram(): Command {
     .option("--junit <file>", "write JUnit XML").option("--keep", "keep the scratch folders").option(...JSON_OUTPUT)
     .action(async (scripts, options) => (await import("./replay.ts")).run(scripts, options));
 
+  program.command("redact-batch", { hidden: true }).action(async () => (await import("./redact-batch.ts")).run());
+
   program.command("hook").description("what the installed hooks call; reads the payload from stdin")
     .argument("<agent>", "an agent's name, or git").argument("<event>", "the agent's name for the event");
 

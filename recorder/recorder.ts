@@ -3,7 +3,7 @@ import { type AgentName, AGENTS } from "../adapters/agents/list.ts";
 import { now } from "../adapters/clock.ts";
 import { Failure } from "../adapters/failure.ts";
 import { findWorktree, type Repository } from "../adapters/git/repository.ts";
-import { readSettings, type Settings } from "../adapters/settings.ts";
+import { asksForMetadataOnly, readSettings, type Settings } from "../adapters/settings.ts";
 import { logFault } from "../adapters/store/faults.ts";
 import { type StorePaths, storePaths } from "../adapters/store/paths.ts";
 import { Store } from "../adapters/store/store.ts";
@@ -18,6 +18,7 @@ export class Recorder {
   readonly unsettled: Set<number> = new Set();
   readonly #agents = new Map<AgentName, Agent>();
   #settings: Settings | Failure | undefined;
+  #keepsText: boolean | undefined;
 
   /** Throws where the store is missing or unusable. `patienceMs` is how long to wait for another process's write. */
   constructor(readonly repository: Repository, patienceMs: number) {
@@ -51,7 +52,10 @@ export class Recorder {
 
   /** Whether prompts and transcripts go into the store, which is private. Checkpoints ask more strictly. */
   get keepsText(): boolean {
-    return this.settings instanceof Failure || !this.settings.metadataOnly;
+    return this.#keepsText ??=
+      !(this.settings instanceof Failure
+        ? asksForMetadataOnly(this.paths, this.repository.root)
+        : this.settings.metadataOnly);
   }
 
   /** The worktree of that name, or null when it was removed. */

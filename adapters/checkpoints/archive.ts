@@ -4,27 +4,41 @@ import { join } from "node:path";
 import { readObjects } from "../git/objects.ts";
 import { git, type GitOptions } from "../git/run.ts";
 import type { StorePaths } from "../store/paths.ts";
-import { type CallEntry, type Metadata, parseCalls, parseMetadata, refOf } from "./format.ts";
+import {
+  type CallEntry,
+  CHECKPOINT_ID,
+  type Metadata,
+  parseCalls,
+  parseMetadata,
+  REF_FOLDER,
+  refOf,
+} from "./format.ts";
 
 export interface Checkpoint {
   metadata: Metadata;
   calls: CallEntry[];
 }
 
-/** A tree's files by path: new content, or the id of a blob that is already there. */
-export type Tree = Map<string, { content: string | Uint8Array } | { blob: string }>;
+/** A bare repository of checkpoints: the archive itself, or the one that a sync works in. */
+export type Archive = Pick<StorePaths, "checkpoints">;
+
+/** New content, or the id of a blob that is already there. */
+export type TreeFile = { content: string | Uint8Array } | { blob: string };
+
+/** A tree's files by path. */
+export type Tree = Map<string, TreeFile>;
 
 /** How to run git in the archive. */
-export function inArchive({ checkpoints }: StorePaths): GitOptions {
+export function inArchive({ checkpoints }: Archive): GitOptions {
   return { cwd: checkpoints, env: { GIT_DIR: checkpoints } };
 }
 
-export function hasArchive({ checkpoints }: StorePaths): boolean {
+export function hasArchive({ checkpoints }: Archive): boolean {
   return existsSync(join(checkpoints, "HEAD"));
 }
 
 /** Creates the archive unless it exists, with the repository's own hash so that it can use the same remotes. */
-export function createArchive(paths: StorePaths, root: string): void {
+export function createArchive(paths: Archive, root: string): void {
   if (hasArchive(paths)) return;
   const format = git(["rev-parse", "--show-object-format"], { cwd: root });
   git(["init", "--quiet", "--bare", "--template=", `--object-format=${format}`, paths.checkpoints], { cwd: root });
@@ -34,7 +48,7 @@ export function createArchive(paths: StorePaths, root: string): void {
 }
 
 /** Writes each tree as its checkpoint's ref, in one run of git. Gives the blob id of every new file. */
-export function writeTrees(paths: StorePaths, trees: Map<string, Tree>): Map<string, Map<string, string>> {
+export function writeTrees(paths: Archive, trees: Map<string, Tree>): Map<string, Map<string, string>> {
   const stream: (string | Uint8Array)[] = [];
   const marked: [id: string, path: string][] = [];
   for (const [id, tree] of trees) {
@@ -49,7 +63,8 @@ export function writeTrees(paths: StorePaths, trees: Map<string, Tree>): Map<str
       return `M 100644 :${mark} ${path}\n`;
     });
     // Without a parent, so that text which is dropped from a checkpoint is not kept alive by its past.
-    const committer = `committer Turnbook <turnbook@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+    // Without a date, so that the same files make the same commit in every clone.
+    const committer = "committer Turnbook <turnbook@localhost> 0 +0000";
     stream.push(`commit ${refOf(id)}\n${committer}\ndata <<END\nCheckpoint ${id}\nEND\n${entries.join("")}\n`);
   }
   const input = Buffer.concat(
@@ -62,12 +77,12 @@ export function writeTrees(paths: StorePaths, trees: Map<string, Tree>): Map<str
 }
 
 /** Objects of the archive, by id or as `<ref>:<path>`. */
-export function readArchive(paths: StorePaths, names: string[]): (Buffer | null)[] {
+export function readArchive(paths: Archive, names: string[]): (Buffer | null)[] {
   return hasArchive(paths) ? readObjects(names, inArchive(paths)) : names.map(() => null);
 }
 
 /** The checkpoints with these ids, in one run of git. Those that the archive lacks are left out. */
-export function readCheckpoints(paths: StorePaths, ids: string[]): Map<string, Checkpoint> {
+export function readCheckpoints(paths: Archive, ids: string[]): Map<string, Checkpoint> {
   const files = readArchive(paths, ids.flatMap((id) => [`${refOf(id)}:metadata.json`, `${refOf(id)}:calls.jsonl`]));
   const found = new Map<string, Checkpoint>();
   ids.forEach((id, index) => {
@@ -83,8 +98,29 @@ export function readCheckpoints(paths: StorePaths, ids: string[]): Map<string, C
 }
 
 /** The ids of all checkpoints in the archive, oldest first. */
-export function listCheckpoints(paths: StorePaths): string[] {
-  if (!hasArchive(paths)) return [];
-  const ids = git(["for-each-ref", "--format=%(refname:lstrip=-1)", "refs/turnbook/checkpoints"], inArchive(paths));
-  return ids.split("\n").filter(Boolean).sort();
+export function listCheckpoints(paths: Archive): string[] {
+  return [...checkpointRefs(paths).keys()].sort();
+}
+
+/** The commit of every checkpoint in the archive, by id. */
+export function checkpointRefs(paths: Archive): Map<string, string> {
+  if (!hasArchive(paths)) return new Map();
+  return parseRefs(git(["for-each-ref", "--format=%(objectname)%09%(refname)", REF_FOLDER], inArchive(paths)));
+}
+
+/** The checkpoints' commits in a listing such as `git ls-remote` prints. Other refs are passed over. */
+export function parseRefs(listing: string): Map<string, string> {
+  const refs = new Map<string, string>();
+  for (const [, commit, ref] of listing.matchAll(/^([0-9a-f]{40,64})\t(.+)$/gm)) {
+    const id = ref!.slice(-26);
+    if (CHECKPOINT_ID.test(id) && ref === refOf(id)) refs.set(id, commit!);
+  }
+  return refs;
+}
+
+/** Deletes every object that no checkpoint holds any more. Nothing may write to the archive meanwhile. */
+export function purgeArchive(paths: Archive): void {
+  git(["reflog", "expire", "--expire=now", "--all"], inArchive(paths));
+  git(["repack", "-a", "-d", "-q", "--no-write-bitmap-index"], inArchive(paths));
+  git(["prune", "--expire=now"], inArchive(paths));
 }

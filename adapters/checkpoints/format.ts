@@ -49,7 +49,7 @@ function schemas() {
   const metadata = z.object({
     format_version: z.literal(FORMAT_VERSION),
     checkpoint_id: id,
-    /** Rises each time the checkpoint is written again. */
+    /** Rises each time the clone that recorded the checkpoint writes it again. */
     revision: count,
     created_at: z.string(),
     branch: text,
@@ -89,9 +89,12 @@ export type CallEntry = z.infer<Schemas["call"]>;
 
 let built: Schemas | undefined;
 
+/** Where checkpoints' refs are, in the archive and on a remote. */
+export const REF_FOLDER = "refs/turnbook/checkpoints";
+
 /** The ref that holds a checkpoint. */
 export function refOf(id: string): string {
-  return `refs/turnbook/checkpoints/${id.slice(-2)}/${id}`;
+  return `${REF_FOLDER}/${id.slice(-2)}/${id}`;
 }
 
 /** A task's folder in the tree. An id may hold anything, even a newline. */

@@ -9,6 +9,10 @@ export interface GitOptions {
    */
   inCommit?: boolean;
   env?: Record<string, string>;
+  /** Git is ended after this long. */
+  timeoutMs?: number;
+  /** Git's stderr goes to the user instead of into the result. */
+  showsProgress?: boolean;
 }
 
 export interface GitResult {
@@ -27,7 +31,8 @@ const REPOSITORY_VARIABLES = [
 ];
 
 /** Runs git to its end and gives its exit status and output. It never takes the index lock for a refresh. */
-export function tryGit(args: string[], { cwd, input, inCommit, env: extra }: GitOptions): GitResult {
+export function tryGit(args: string[], options: GitOptions): GitResult {
+  const { cwd, input, inCommit, env: extra, timeoutMs, showsProgress } = options;
   const env = { ...process.env };
   if (!inCommit) { for (const name of REPOSITORY_VARIABLES) delete env[name]; }
   // Loaded on first use: most hooks run no git, and the module costs them a quarter of their time.
@@ -37,9 +42,11 @@ export function tryGit(args: string[], { cwd, input, inCommit, env: extra }: Git
     input,
     env: { ...env, ...extra },
     maxBuffer: 2 ** 31 - 1,
+    timeout: timeoutMs,
+    stdio: ["pipe", "pipe", showsProgress ? "inherit" : "pipe"],
   });
   if (result.error && result.status === null) throw new Failure(`cannot run git in ${cwd}: ${result.error.message}`);
-  return { status: result.status ?? 1, stdout: result.stdout, stderr: result.stderr.toString() };
+  return { status: result.status ?? 1, stdout: result.stdout, stderr: result.stderr?.toString() ?? "" };
 }
 
 /** Git's output as bytes. A non-zero exit is a {@link Failure} with git's own message. */

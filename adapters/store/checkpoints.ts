@@ -9,6 +9,12 @@ export interface CheckpointRow {
   stale: number;
   /** How often it was written. */
   revision: number;
+  /** 1 when only the archive has its work: it was fetched, or its sessions were pruned. */
+  sealed: number;
+  /** Where its text is to be dropped, for good. */
+  pruned: "here" | "everywhere" | null;
+  /** 1 once a commit that it belongs to is known to have been pushed. */
+  published: number;
 }
 
 export interface Part {
@@ -25,6 +31,33 @@ export function insertCheckpoint(store: Store, id: string, at: number, branch: s
 
 export function findCheckpoint(store: Store, id: string): CheckpointRow | undefined {
   return store.get("SELECT * FROM checkpoints WHERE id = ?", id);
+}
+
+/** Every checkpoint, by id. */
+export function allCheckpoints(store: Store): Map<string, CheckpointRow> {
+  return new Map(store.all<CheckpointRow>("SELECT * FROM checkpoints ORDER BY id").map((row) => [row.id, row]));
+}
+
+/** Records a checkpoint as the archive has it. Once pruned, it stays so. */
+export function saveSealed(store: Store, row: Omit<CheckpointRow, "stale" | "sealed" | "published">): void {
+  const sql = `INSERT INTO checkpoints (id, at, branch, revision, pruned, stale, sealed) VALUES (?, ?, ?, ?, ?, 0, 1)
+    ON CONFLICT DO UPDATE SET revision = excluded.revision, pruned = coalesce(pruned, excluded.pruned)`;
+  store.run(sql, row.id, row.at, row.branch, row.revision, row.pruned);
+}
+
+/** Notes that a checkpoint which was written elsewhere holds this call, unless another already does. */
+export function claimCall(store: Store, checkpoint: string, agent: string, key: string): void {
+  store.run(
+    "UPDATE calls SET checkpoint = ? WHERE key = ? AND agent = ? AND checkpoint IS NULL",
+    checkpoint,
+    key,
+    agent,
+  );
+}
+
+/** Notes that a sealed checkpoint's ref is up to date. */
+export function markAmended(store: Store, id: string): void {
+  store.run("UPDATE checkpoints SET stale = 0 WHERE id = ?", id);
 }
 
 /** Has the checkpoint written again. */
@@ -50,7 +83,7 @@ export function partsOf(store: Store, checkpoint: string): Part[] {
   return store.all("SELECT session, turn, transcript FROM parts WHERE checkpoint = ? ORDER BY session", checkpoint);
 }
 
-export function saveTranscriptBlob(store: Store, checkpoint: string, session: number, blob: string): void {
+export function saveTranscriptBlob(store: Store, checkpoint: string, session: number, blob: string | null): void {
   store.run("UPDATE parts SET transcript = ? WHERE checkpoint = ? AND session = ?", blob, checkpoint, session);
 }
 
@@ -75,11 +108,11 @@ export function checkpointsBySession(store: Store, root?: number): Map<number, s
   return new Map(Array.from(groups, ([session, parts]) => [session, parts.map(({ checkpoint }) => checkpoint)]));
 }
 
-/** The session's checkpoint before this one. */
+/** The session's checkpoint before this one: its last one here, or the one that it was resumed from since. */
 export function previousCheckpoint(store: Store, session: number, checkpoint: string): string | null {
-  return store.column<string>(
-    "SELECT max(checkpoint) FROM parts WHERE session = ? AND checkpoint < ?",
-    session,
-    checkpoint,
-  )[0] ?? null;
+  const sql = `SELECT checkpoint FROM (
+      SELECT checkpoint, checkpoint AS since FROM parts WHERE session = ?1 UNION ALL
+      SELECT checkpoint, since FROM sessions JOIN bookmarks USING (id, agent) WHERE ref = ?1 AND checkpoint NOT NULL
+    ) WHERE since < ?2 AND checkpoint != ?2 ORDER BY since DESC LIMIT 1`;
+  return store.column<string>(sql, session, checkpoint)[0] ?? null;
 }

@@ -37,9 +37,12 @@ export function releaseReservation(store: Store, reservation: Reservation): bool
 
 /** Records that the commit belongs to the checkpoint. */
 export function linkCommit(store: Store, oid: string, checkpoint: string): void {
-  if (store.run("INSERT OR IGNORE INTO commits (oid, checkpoint) VALUES (?, ?)", oid, checkpoint)) {
-    markStale(store, checkpoint);
-  }
+  if (noteLink(store, oid, checkpoint)) markStale(store, checkpoint);
+}
+
+/** Records a link that the checkpoint itself already states. False when it was known. */
+export function noteLink(store: Store, oid: string, checkpoint: string): boolean {
+  return store.run("INSERT OR IGNORE INTO commits (oid, checkpoint) VALUES (?, ?)", oid, checkpoint) > 0;
 }
 
 export function noteUnlinked(store: Store, oid: string, reason: string | null): void {
@@ -53,7 +56,7 @@ export function findCommit(store: Store, oid: string): { checkpoints: string[]; 
 }
 
 export function commitsOf(store: Store, checkpoint: string): string[] {
-  return store.column("SELECT oid FROM commits WHERE checkpoint = ?", checkpoint);
+  return store.column("SELECT oid FROM commits WHERE checkpoint = ? ORDER BY oid", checkpoint);
 }
 
 /** Whether a commit made now could have anything to link. */

@@ -23,6 +23,10 @@ export interface StorePaths {
   awaitingMessage: string;
   /** Sessions of other repositories that worked in this one. */
   visitors: string;
+  /** Names the remote that the user chose for checkpoints. Git's pre-push script tests it in the shell. */
+  syncRemote: string;
+  /** Remembers redaction patterns that ran out of time. */
+  slowPatterns: string;
   /** Takes faults and spooled hooks when `folder` cannot be written. */
   overflow: string;
 }
@@ -41,6 +45,8 @@ export function storePaths(commonDir: string): StorePaths {
     active: `${folder}/active`,
     awaitingMessage: `${folder}/awaiting-message`,
     visitors: `${folder}/visitors`,
+    syncRemote: `${folder}/sync`,
+    slowPatterns: `${folder}/slow-patterns`,
     overflow: join(userFolder(), "overflow", String(digest(commonDir))),
   };
 }

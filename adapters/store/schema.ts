@@ -56,8 +56,17 @@ CREATE TABLE baselines (
 CREATE TABLE reservations (worktree TEXT PRIMARY KEY, plan TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE checkpoints (
-  id TEXT PRIMARY KEY, at INTEGER NOT NULL, branch TEXT, stale INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+  id TEXT PRIMARY KEY, at INTEGER NOT NULL, branch TEXT, stale INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 0,
+  sealed INTEGER NOT NULL DEFAULT 0, pruned TEXT, published INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
 CREATE INDEX checkpoints_stale ON checkpoints (stale) WHERE stale > 0;
+
+-- A remote's commit of a checkpoint and the archive's, where they differ but neither has anything to give the other.
+CREATE TABLE reconciled (remote TEXT PRIMARY KEY, local TEXT NOT NULL) WITHOUT ROWID;
+
+-- How far a transcript is already accounted for, though its session was pruned or came from another clone.
+CREATE TABLE bookmarks (
+  agent TEXT, id TEXT, path TEXT, cursor TEXT, lines TEXT NOT NULL, checkpoint TEXT, since TEXT NOT NULL,
+  PRIMARY KEY (id, agent, path));
 
 -- A session's or a task's share of a checkpoint.
 CREATE TABLE parts (

@@ -1,0 +1,56 @@
+/** Redacts everything in a checkpoint that a person or a model worded. */
+import type { Metadata } from "../../adapters/checkpoints/format.ts";
+import { Failure } from "../../adapters/failure.ts";
+import { type Batch, redactBatch } from "../../adapters/redaction/batch.ts";
+import { REDACTED } from "../../adapters/redaction/span.ts";
+import type { Recorder } from "../recorder.ts";
+
+/** The metadata and these pieces of transcript, redacted. Throws where that cannot be done in full. */
+export async function redactCheckpoint(
+  { settings, paths }: Recorder,
+  metadata: Metadata,
+  lines: string[],
+): Promise<{ metadata: Metadata; lines: string[] }> {
+  if (settings instanceof Failure) throw settings;
+  const batch = { texts: wordingOf(metadata), lines };
+  const redacted = settings.hasSharedPatterns
+    ? (await import("../../adapters/redaction/time-limit.ts"))
+      .redactInTime(batch, settings.redactPatterns, paths.slowPatterns)
+    : await redactBatch(batch, settings.redactPatterns);
+  return { metadata: rewordAs(metadata, batch, redacted), lines: redacted.lines };
+}
+
+/** Redacts the names in metadata that has no text, as far as can be done when {@link redactCheckpoint} has failed. */
+export async function redactNames(recorder: Recorder, metadata: Metadata): Promise<Metadata> {
+  const batch = { texts: wordingOf(metadata), lines: [] };
+  return await redactCheckpoint(recorder, metadata, []).then(({ metadata }) => metadata)
+    .catch(async () => rewordAs(metadata, batch, await redactBatch(batch, [])))
+    .catch(() => reword(metadata, () => REDACTED));
+}
+
+function wordingOf(metadata: Metadata): string[] {
+  const texts = new Set<string>();
+  reword(metadata, (text) => (texts.add(text), text));
+  return [...texts];
+}
+
+function rewordAs(metadata: Metadata, before: Batch, after: Batch): Metadata {
+  const replacements = new Map(before.texts.map((text, index) => [text, after.texts[index]!]));
+  return reword(metadata, (text) => replacements.get(text)!);
+}
+
+function reword(metadata: Metadata, replace: (text: string) => string): Metadata {
+  const copy = structuredClone(metadata);
+  const tasks = copy.sessions.flatMap(({ tasks }) => tasks);
+  copy.branch &&= replace(copy.branch);
+  for (const entry of [copy, ...copy.sessions, ...tasks]) entry.files_touched = entry.files_touched.map(replace);
+  for (const session of copy.sessions) {
+    session.prompts = session.prompts.map(replace);
+    for (const refusal of session.refusals) refusal.reason = replace(refusal.reason);
+  }
+  for (const task of tasks) {
+    task.task_description &&= replace(task.task_description);
+    task.subagent_type &&= replace(task.subagent_type);
+  }
+  return copy;
+}
