@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from "commander";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
 import manifest from "../package.json" with { type: "json" };
+import { GROUPINGS } from "../recorder/usage/grouping.ts";
 import { addAgent } from "./options.ts";
 import { warn } from "./output/terminal.ts";
 
@@ -48,6 +49,14 @@ export function createProgram(): Command {
     .addOption(new Option("--full", "add them with tool calls and results uncut").implies({ transcript: true }))
     .option(...JSON_OUTPUT)
     .action(async (rev, options) => (await import("./explain.ts")).run(rev, options));
+
+  program.command("usage").description("show tokens and list-price dollars")
+    .addOption(new Option("--by <key>", "what a row is").choices(GROUPINGS).default("day"))
+    .option("--since <date>", "from this day, as 2027-01-31").option("--until <date>", "up to and including this day")
+    .option("--timezone <zone>", "such as Europe/Paris, instead of your own")
+    .option("--all", "read every agent's logs on this machine, instead of this repository's records")
+    .option(...JSON_OUTPUT).addOption(new Option("--csv", "print CSV").conflicts("json"))
+    .action(async (options) => (await import("./usage.ts")).run(options));
 
   program.commandsGroup("Limit:");
 

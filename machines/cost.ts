@@ -41,7 +41,7 @@ export function periodAt(card: RateCard, at: number): Period {
 }
 
 /** A call's list-price cost in US dollars; null when it has no token figures or uses a kind of token with no rate. */
-export function costOf(card: RateCard, { tokens, at, estimated, apiCalls }: Call): number | null {
+export function costOf(card: RateCard, { tokens, at, estimated, apiCalls }: Omit<Call, "key">): number | null {
   if (!tokens) return null;
   const { rates, perRequest = 0 } = periodAt(card, at);
   // A sum over several calls says nothing about the length of any one prompt.

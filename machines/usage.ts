@@ -69,24 +69,25 @@ export function usageOfCall(
   };
 }
 
-/** Adds usages. The call count is unknown once any part's is. */
+/** Adds `part` to `sum` in place. The call count is unknown once any part's is. */
+export function addUsage(sum: Usage, part: Usage): void {
+  sum.input_tokens += part.input_tokens;
+  sum.cache_read_tokens += part.cache_read_tokens;
+  sum.cache_creation_tokens += part.cache_creation_tokens;
+  sum.output_tokens += part.output_tokens;
+  sum.api_call_count = sum.api_call_count === null || part.api_call_count === null
+    ? null
+    : sum.api_call_count + part.api_call_count;
+  sum.unknown_calls += part.unknown_calls;
+  sum.unpriced_calls += part.unpriced_calls;
+  sum.estimated ||= part.estimated;
+  if (part.cost_usd !== null) sum.cost_usd = roundDollars((sum.cost_usd ?? 0) + part.cost_usd);
+}
+
+/** The sum of usages. */
 export function sumUsage(parts: Iterable<Usage | null>): Usage {
   const sum = { ...NO_USAGE };
-  for (const part of parts) {
-    if (!part) continue;
-    sum.input_tokens += part.input_tokens;
-    sum.cache_read_tokens += part.cache_read_tokens;
-    sum.cache_creation_tokens += part.cache_creation_tokens;
-    sum.output_tokens += part.output_tokens;
-    sum.api_call_count = sum.api_call_count === null || part.api_call_count === null
-      ? null
-      : sum.api_call_count + part.api_call_count;
-    sum.unknown_calls += part.unknown_calls;
-    sum.unpriced_calls += part.unpriced_calls;
-    sum.estimated ||= part.estimated;
-    if (part.cost_usd !== null) sum.cost_usd = (sum.cost_usd ?? 0) + part.cost_usd;
-  }
-  if (sum.cost_usd !== null) sum.cost_usd = roundDollars(sum.cost_usd);
+  for (const part of parts) if (part) addUsage(sum, part);
   return sum;
 }
 
@@ -122,4 +123,10 @@ export function raiseTokens(known: Tokens | null, copy: Tokens | null): Tokens |
     cacheWrite1h: writes.cacheWrite1h,
     output: Math.max(known.output, copy.output),
   };
+}
+
+/** Whether every figure is a whole number of 0 or more. */
+export function areCounts({ input, cacheRead, cacheWrite, cacheWrite1h, output }: Tokens): boolean {
+  const isCount = (value: number) => Number.isSafeInteger(value) && value >= 0;
+  return isCount(input) && isCount(cacheRead) && isCount(cacheWrite) && isCount(cacheWrite1h) && isCount(output);
 }

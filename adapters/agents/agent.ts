@@ -68,6 +68,8 @@ export interface Message {
 export interface AgentHistory {
   /** The conversation in a thread's kept lines, each already parsed as JSON. */
   messages(lines: unknown[]): Message[];
+  /** The variables that move the agent's logs. Logs from different places are never reported together. */
+  logVariables?: string[];
   /** Every transcript that the agent keeps on this machine, with its top-level session's id. */
   logs(): (Thread & { transcript: string; sessionId: string })[];
 }

@@ -51,6 +51,8 @@ export type Fact =
       copy?: "inherited" | "suspected";
       /** The call comes from a source that is ahead of the transcript, so it is of the current turn. */
       ahead?: boolean;
+      /** The git branch at the time, where the transcript says. */
+      branch?: string | null;
     }
     /** A transcript line worth keeping, as JSON. `id` tells it from the thread's other lines after a rewrite. */
     | { kind: "line"; id: string; text: string }

@@ -1,10 +1,13 @@
 /** Follows a JSONL transcript that grows, may end in half a line, and may be rewritten. */
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { digest } from "../../machines/digest.ts";
 import { Failure, unlessMissing } from "../failure.ts";
+import { eachLine, MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
 import type { Reader } from "./agent.ts";
 import type { Fact, Thread } from "./facts.ts";
+
+export { MAX_LINE_BYTES, readBytes };
 
 export interface JsonlCursor<Memo> {
   /** The first byte that was not read. */
@@ -33,13 +36,9 @@ export interface JsonlFormat<Memo> {
   read(line: Line<Memo>): void;
   /** Text that every line with a call contains, where calls can be read without the other lines. */
   callMarker?: string;
+  /** A text that two lines share only if they tell the same of one call, so that the second need not be parsed. */
+  callSignature?(text: string): string | null;
 }
-
-/** Longer lines are skipped and reported. */
-export const MAX_LINE_BYTES = 64 << 20;
-
-const CHUNK_BYTES = 256 << 10;
-const NEWLINE = 10;
 
 /** The reader for one JSONL format. After a rewrite it starts again, which is safe because facts carry keys. */
 export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
@@ -56,13 +55,15 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
       const skip = (at: number, why: string) =>
         emit({ kind: "fault", message: `${basename(thread.transcript)}: skipped the line at byte ${at}: ${why}` });
 
-      const take = (bytes: Buffer | null, at: number, terminated: boolean): boolean => {
-        if (!bytes) {
+      let lastSignature: string | null = null;
+      const take = (raw: string | null, at: number, terminated: boolean): boolean => {
+        if (raw === null) {
           skip(at, `it is longer than ${MAX_LINE_BYTES >> 20} MB`);
           return true;
         }
-        if (terminated && callsOnly && format.callMarker && !bytes.includes(format.callMarker)) return true;
-        const text = bytes.toString().trim();
+        const text = raw.trim();
+        const signature = callsOnly && terminated && format.callSignature ? format.callSignature(text) : null;
+        if (signature !== null && signature === lastSignature) return true;
         const row = terminated || text.endsWith("}") ? parseJson(text) : undefined;
         if (row === undefined) {
           if (terminated && text) skip(at, "malformed JSON");
@@ -70,6 +71,7 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
         }
         try {
           format.read({ row, text, thread, memo, emit, callsOnly });
+          lastSignature = signature;
         } catch (error) {
           if (!(error instanceof Failure)) throw error;
           skip(at, error.message);
@@ -77,7 +79,8 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
         return true;
       };
 
-      const offset = eachLine(file, intact ? cursor.offset : 0, stat.size, take);
+      const marker = callsOnly ? format.callMarker : undefined;
+      const offset = eachLine(file, { from: intact ? cursor.offset : 0, to: stat.size, marker }, take);
       return { offset, fingerprint: fingerprint(file, offset), version, memo } satisfies JsonlCursor<Memo>;
     } finally {
       closeSync(file);
@@ -94,45 +97,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Up to `length` bytes of an open file. */
-export function readBytes(file: number, position: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, readSync(file, buffer, 0, length, position));
-}
-
 function fingerprint(file: number, offset: number): number {
   const tail = Math.min(offset, 1024);
   return digest(Buffer.concat([readBytes(file, 0, Math.min(offset, 256)), readBytes(file, offset - tail, tail)]));
-}
-
-/**
- * Hands each line between two offsets to `take` (null for one that is too long), and gives the offset after the last
- * that it took. `take` may refuse the final line when no newline follows it yet.
- */
-function eachLine(
-  file: number,
-  from: number,
-  to: number,
-  take: (bytes: Buffer | null, at: number, terminated: boolean) => boolean,
-): number {
-  let lineStart = from;
-  let pieces: Buffer[] = [];
-  let position = from;
-  while (position < to) {
-    const chunk = readBytes(file, position, Math.min(CHUNK_BYTES, to - position));
-    if (chunk.length === 0) break;
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      const last = chunk.subarray(start, end);
-      const tooLong = position + end - lineStart > MAX_LINE_BYTES;
-      take(tooLong ? null : pieces.length ? Buffer.concat([...pieces, last]) : last, lineStart, true);
-      pieces = [];
-      start = end + 1;
-      lineStart = position + start;
-    }
-    position += chunk.length;
-    if (position - lineStart > MAX_LINE_BYTES) pieces = [];
-    else if (start < chunk.length) pieces.push(chunk.subarray(start));
-  }
-  return pieces.length && take(Buffer.concat(pieces), lineStart, false) ? position : lineStart;
 }

@@ -51,6 +51,7 @@ function projectFolders(): string[] {
 
 export const history: AgentHistory = {
   messages: (lines) => lines.flatMap(messagesOf),
+  logVariables: ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"],
   logs: () =>
     projectFolders().flatMap((folder) =>
       (unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [])

@@ -27,7 +27,7 @@ export function subagentTranscript(sessionTranscript: string, id: string): strin
 
 /** Whether this is a subagent's transcript. */
 export function isSubagentTranscript(transcript: string | null): boolean {
-  return SUBAGENT_FILE.test(transcript ?? "");
+  return !!transcript?.includes("/subagents/");
 }
 
 export const subagents: NonNullable<Agent["subagents"]> = ({ transcript }) => {

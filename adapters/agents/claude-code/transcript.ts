@@ -1,9 +1,9 @@
 /** Reads Claude Code's transcripts, in today's format and those of 2.0 and early 2.1. */
 import * as z from "zod/mini";
-import type { Call, Tokens } from "../../../machines/usage.ts";
+import { areCounts, type Call, type Tokens } from "../../../machines/usage.ts";
 import type { Edit, FactOf } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
-import { maybeCount, maybeText, parseInput, safeId, timeOf } from "../payload.ts";
+import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { isSubagentTranscript } from "./subagents.ts";
 import { EDIT_TOOLS, parseToolInput, reportingTask, toolOf } from "./tools.ts";
 
@@ -14,12 +14,15 @@ interface Memo {
   marksTurns: boolean;
 }
 
+/** Checked once they are all read, which is much cheaper than one by one. */
+const figure = z.nullish(z.number());
+
 const usageSchema = z.object({
-  input_tokens: maybeCount,
-  output_tokens: maybeCount,
-  cache_read_input_tokens: maybeCount,
-  cache_creation_input_tokens: maybeCount,
-  cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: maybeCount, ephemeral_1h_input_tokens: maybeCount })),
+  input_tokens: figure,
+  output_tokens: figure,
+  cache_read_input_tokens: figure,
+  cache_creation_input_tokens: figure,
+  cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: figure, ephemeral_1h_input_tokens: figure })),
 });
 
 const blockSchema = z.object({
@@ -32,12 +35,22 @@ const blockSchema = z.object({
   is_error: z.nullish(z.boolean()),
 });
 
-const rowSchema = z.object({
+const callFields = {
   uuid: maybeText,
   timestamp: maybeText,
   sessionId: maybeText,
   requestId: maybeText,
   requestSessionId: maybeText,
+  gitBranch: maybeText,
+};
+
+// A call with unreadable figures is still a call, of unknown size.
+const messageFields = { id: maybeText, model: maybeText, usage: z.catch(z.nullish(usageSchema), null) };
+
+const callRowSchema = z.object({ ...callFields, message: z.object(messageFields) });
+
+const rowSchema = z.object({
+  ...callFields,
   promptId: maybeText,
   turnPromptId: maybeText,
   turnOrigin: maybeText,
@@ -45,28 +58,28 @@ const rowSchema = z.object({
   isSidechain: z.nullish(z.boolean()),
   isCompactSummary: z.nullish(z.boolean()),
   forkedFrom: z.optional(z.unknown()),
-  message: z.object({
-    id: maybeText,
-    model: maybeText,
-    content: z.catch(z.union([z.array(blockSchema), z.string()]), []),
-    // A call with unreadable figures is still a call, of unknown size.
-    usage: z.catch(z.nullish(usageSchema), null),
-  }),
+  message: z.object({ ...messageFields, content: z.catch(z.union([z.array(blockSchema), z.string()]), []) }),
 });
 
+type CallRow = z.infer<typeof callRowSchema>;
 type Row = z.infer<typeof rowSchema>;
 
 /** Rows that old builds wrote as the user's, though nobody typed them as a prompt. */
 const NOT_A_PROMPT = /^\s*(<(command-name|local-command|bash-|system-reminder)|\[Request interrupted)/;
 
+const USAGE_OBJECT = /"usage":\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/y;
+
 export const read = jsonlReader<Memo>({
   start: () => ({ edits: {}, marksTurns: false }),
-  callMarker: '"usage"',
+  // Without its opening quote, which is everywhere in JSON and would slow the search.
+  callMarker: 'usage":',
+  callSignature,
   read(line) {
     const { row } = line;
     const type = typeof row === "object" && row !== null && "type" in row ? row.type : null;
     // Every other kind of row is bookkeeping, or the system prompt, which is not ours to keep.
-    if (type === "assistant") readAssistant(line, parseInput(rowSchema, row, "assistant row"));
+    if (type === "assistant" && line.callsOnly) readCall(line, parseInput(callRowSchema, row, "assistant row"));
+    else if (type === "assistant") readAssistant(line, parseInput(rowSchema, row, "assistant row"));
     else if (type === "progress") readProgress(line);
     else if (line.callsOnly) return;
     else if (type === "user") readUser(line, parseInput(rowSchema, row, "user row"));
@@ -75,15 +88,29 @@ export const read = jsonlReader<Memo>({
   },
 });
 
+/** A message has a row for each block of its content, and most repeat its id and its usage to the letter. */
+function callSignature(text: string): string | null {
+  const id = text.indexOf('"id":"msg_');
+  const usage = text.indexOf('"usage":{', id);
+  if (id < 0 || usage < 0 || text.includes('"usage":{', usage + 1)) return null;
+  USAGE_OBJECT.lastIndex = usage;
+  return USAGE_OBJECT.test(text)
+    ? text.slice(id, text.indexOf('"', id + 6)) + text.slice(usage, USAGE_OBJECT.lastIndex)
+    : null;
+}
+
 function keep({ text, emit }: Line<Memo>, uuid: string | null | undefined): void {
   emit({ kind: "line", id: uuid ?? text, text });
 }
 
-function readAssistant(line: Line<Memo>, row: Row): void {
+function readCall(line: Line<Memo>, row: CallRow): void {
   const call = callOf(row);
+  if (call) line.emit({ kind: "call", call, copy: copyKind(line, row), branch: row.gitBranch });
+}
+
+function readAssistant(line: Line<Memo>, row: Row): void {
+  readCall(line, row);
   const copy = copyKind(line, row);
-  if (call) line.emit({ kind: "call", call, copy });
-  if (line.callsOnly) return;
   if (copy === "inherited") return line.emit({ kind: "fork", of: row.requestSessionId! });
   keep(line, row.uuid);
   if (copy || typeof row.message.content === "string") return;
@@ -93,13 +120,13 @@ function readAssistant(line: Line<Memo>, row: Row): void {
   }
 }
 
-function copyKind({ thread }: Line<Memo>, row: Row): FactOf<"call">["copy"] {
+function copyKind({ thread }: Line<Memo>, row: CallRow): FactOf<"call">["copy"] {
   if (row.requestSessionId && row.requestSessionId !== row.sessionId) return "inherited";
   const namesAnother = row.sessionId && row.sessionId !== thread.id && !isSubagentTranscript(thread.transcript);
   return namesAnother ? "suspected" : undefined;
 }
 
-function callOf({ message, requestId, uuid, timestamp }: Row): Call | null {
+function callOf({ message, requestId, uuid, timestamp }: CallRow): Call | null {
   const id = message.id ?? uuid;
   if (!id || message.model === "<synthetic>") return null;
   return {
@@ -116,13 +143,14 @@ function tokensOf(usage: z.infer<typeof usageSchema>): Tokens | null {
   if (typeof (usage.input_tokens ?? usage.output_tokens) !== "number") return null;
   const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
   const untiered = (usage.cache_creation_input_tokens ?? 0) - cacheWrite1h;
-  return {
+  const tokens = {
     input: usage.input_tokens ?? 0,
     cacheRead: usage.cache_read_input_tokens ?? 0,
     cacheWrite: Math.max(untiered, usage.cache_creation?.ephemeral_5m_input_tokens ?? 0),
     cacheWrite1h,
     output: usage.output_tokens ?? 0,
   };
+  return areCounts(tokens) ? tokens : null;
 }
 
 function readUser(line: Line<Memo>, row: Row): void {
@@ -163,7 +191,7 @@ function startsTurn(line: Line<Memo>, row: Row, text: string): boolean {
 let progressSchema: ReturnType<typeof newProgressSchema> | undefined;
 
 function newProgressSchema() {
-  return z.object({ data: z.object({ agentId: z.nullish(safeId), message: rowSchema }) });
+  return z.object({ data: z.object({ agentId: z.nullish(safeId), message: callRowSchema }) });
 }
 
 /** Old builds relay a subagent's rows through its parent's file, and may write them nowhere else. */

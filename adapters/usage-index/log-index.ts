@@ -1,0 +1,74 @@
+/** What was read of one agent's logs: counts and read positions, and no text. It outlives the logs themselves. */
+import { readFileSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { digest } from "../../machines/digest.ts";
+import type { Cursor } from "../agents/agent.ts";
+import { parseJson } from "../agents/jsonl-reader.ts";
+import { Failure, unlessMissing } from "../failure.ts";
+import { writeAtomically } from "../text-file.ts";
+import { cacheFolder, home } from "../user-folders.ts";
+import { CallTable } from "./call-table.ts";
+
+export interface LogIndex {
+  /** By log: its size when last read, and the reader's position. */
+  logs: Record<string, { size: number; cursor: Cursor }>;
+  calls: CallTable;
+  /** Stands for the prices that the calls' costs come from. */
+  priceStamp: number;
+}
+
+const VERSION = 1;
+
+export function emptyIndex(): LogIndex {
+  return { logs: {}, calls: new CallTable(), priceStamp: 0 };
+}
+
+/** The index of an agent's logs, for the place that these variables give them. */
+export function indexFile(agent: string, variables: string[]): string {
+  const place = digest(JSON.stringify([home(), ...variables.map((name) => process.env[name] || null)]));
+  return join(cacheFolder(), "usage", `${agent}-${place.toString(36)}.index`);
+}
+
+/** One line of JSON, padded so that the numbers after it are aligned. */
+export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Buffer {
+  const { numbers, names } = calls;
+  const header = Buffer.from(JSON.stringify({ version: VERSION, priceStamp, bytes: numbers.byteLength, names, logs }));
+  const padding = Buffer.from("\n".padStart(8 - header.length % 8));
+  return Buffer.concat([header, padding, new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength)]);
+}
+
+/** Null where the bytes are no whole index. */
+export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
+  const start = bytes.indexOf(10) + 1;
+  const json = parseJson(bytes.toString("utf8", 0, start));
+  if ((z.object({ version: z.number() }).safeParse(json).data?.version ?? 0) > VERSION) {
+    throw new Failure(`${name} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`);
+  }
+  const header = z.object({
+    priceStamp: z.number(),
+    bytes: z.literal(bytes.length - start),
+    names: z.array(z.string()),
+    logs: z.record(z.string(), z.object({ size: z.number(), cursor: z.unknown() })),
+  }).safeParse(json).data;
+  if (!header || header.bytes % 8 !== 0) return null;
+  const numbers = new Float64Array(header.bytes / 8);
+  bytes.copy(new Uint8Array(numbers.buffer), 0, start);
+  return { logs: header.logs, priceStamp: header.priceStamp, calls: new CallTable(numbers, header.names) };
+}
+
+/** Null where there is none yet. A damaged one is set aside, since it may hold calls whose logs are gone. */
+export function loadIndex(file: string, warn: (message: string) => void): LogIndex | null {
+  const bytes = unlessMissing(() => readFileSync(file));
+  const index = bytes && decodeIndex(bytes, file);
+  if (bytes && !index) {
+    const kept = `${file}.damaged-${Date.now()}`;
+    renameSync(file, kept);
+    warn(`the usage index was damaged and is rebuilt from the logs that still exist; it is kept as ${kept}`);
+  }
+  return index;
+}
+
+export function saveIndex(file: string, index: LogIndex): void {
+  writeAtomically(file, encodeIndex(index));
+}

@@ -1,0 +1,67 @@
+/** What `usage` can group by, and the days that it covers. Days are those of the process's time zone. */
+import { Failure } from "../../adapters/failure.ts";
+
+export const GROUPINGS = ["day", "month", "session", "model", "agent", "branch", "task"] as const;
+
+export type Grouping = typeof GROUPINGS[number];
+
+export interface UsageQuery {
+  by: Grouping;
+  /** Milliseconds since the epoch; `until` is excluded. */
+  since: number;
+  until: number;
+}
+
+/** What a call can be grouped by. */
+export interface Labels {
+  at: number;
+  model: string | null;
+  branch: string | null;
+  /** The top-level session, and the subagent if one made the call. */
+  session: string;
+  task: string | null;
+}
+
+/** The function that gives a call of this agent its row. A session's own calls count as a task named after it. */
+export function rowKey(by: Grouping): (call: Labels, agent: string) => string {
+  if (by === "day" || by === "month") {
+    // Calls come in runs from the same day, and working out a local date is slow.
+    let day = { start: 0, end: 0, key: "" };
+    return ({ at }) => {
+      if (at < day.start || at >= day.end) day = dayAround(at, by);
+      return day.key;
+    };
+  }
+  if (by === "agent") return (_, agent) => agent;
+  if (by === "task") return ({ task, session }) => task ?? session;
+  return (call) => call[by] || "(unknown)";
+}
+
+function dayAround(at: number, by: "day" | "month"): { start: number; end: number; key: string } {
+  const date = new Date(at);
+  const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
+  const key = new Date(Date.UTC(year, month, day)).toISOString().slice(0, by === "day" ? 10 : 7);
+  return { start: new Date(year, month, day).getTime(), end: new Date(year, month, day + 1).getTime(), key };
+}
+
+/** The start of a day that is given as `2027-01-31` or `20270131`, moved on by `days`. */
+export function startOfDay(option: string, text: string, days = 0): number {
+  const [, year = NaN, month = NaN, day = NaN] = text.match(/^(\d{4})-?(\d\d)-?(\d\d)$/)?.map(Number) ?? [];
+  const date = new Date(year, month - 1, day);
+  if (date.getMonth() !== month - 1) throw new Failure(`${option} must be a date such as 2027-01-31, got "${text}"`, 2);
+  return new Date(year, month - 1, day + days).getTime();
+}
+
+/** Makes this the process's time zone. */
+export function useTimeZone(timeZone: string): void {
+  let known: string;
+  try {
+    known = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    known = "";
+  }
+  if (!/^[A-Z]/.test(known)) {
+    throw new Failure(`--timezone must be a zone such as Europe/Paris or UTC, got "${timeZone}"`, 2);
+  }
+  process.env.TZ = known;
+}

@@ -1,0 +1,87 @@
+/** Reads the calls in an agent's logs into an index, through the reader that its hooks use. */
+import type { Agent, Cursor } from "../../adapters/agents/agent.ts";
+import type { Thread } from "../../adapters/agents/facts.ts";
+import { messageOf } from "../../adapters/failure.ts";
+import { CallTable } from "../../adapters/usage-index/call-table.ts";
+import type { LogIndex } from "../../adapters/usage-index/log-index.ts";
+
+/** A log to read on in. */
+export interface Job extends Thread {
+  transcript: string;
+  sessionId: string;
+  size: number;
+  cursor: Cursor | null;
+}
+
+export interface Listener {
+  /** Called after each log. */
+  progress?(job: Job): void;
+  warn(message: string): void;
+}
+
+const COPY_RANK = { inherited: 0, suspected: 1 };
+
+/** How a log is known in an index. Some agents keep many threads in one file. */
+export function logName({ id, transcript }: Thread): string {
+  return transcript?.includes(id) ? transcript : `${transcript}#${id}`;
+}
+
+/** Adds what the logs have gained to the index. False when none had gained anything. */
+export function scanLogs(agent: Agent, jobs: Job[], index: LogIndex, listener: Listener): boolean {
+  let changed = false;
+  for (const job of jobs) {
+    try {
+      const cursor = scanLog(agent, job, index.calls, listener);
+      if (cursor !== job.cursor) index.logs[logName(job)] = { size: job.size, cursor };
+      changed ||= cursor !== job.cursor;
+    } catch (error) {
+      listener.warn(`left out ${job.transcript}: ${messageOf(error)}`);
+    }
+    listener.progress?.(job);
+  }
+  return changed;
+}
+
+function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): Cursor | null {
+  let session: string | undefined;
+  let faults = 0;
+  // A call often has several lines in a row, and hashing its key is the dearest part of adding it.
+  let last = { key: "", id: 0 };
+  return agent.read(job, job.cursor, (fact) => {
+    if (fact.kind === "fault" && faults++ === 0) warn(fact.message);
+    if (fact.kind !== "call") return;
+    session ??= rootOf(agent, job);
+    const { key, model, at, tokens, estimated, apiCalls } = fact.call;
+    if (key !== last.key) last = { key, id: CallTable.idOf(key) };
+    const owner = fact.about?.id ?? job.id;
+    const task = owner === session ? null : owner;
+    // A subagent's log may repeat its parent's calls.
+    const rank = fact.copy ? COPY_RANK[fact.copy] : task ? 2 : 3;
+    const branch = fact.branch ?? null;
+    calls.add({
+      id: last.id,
+      rank,
+      at,
+      session,
+      task,
+      branch,
+      model,
+      estimated,
+      apiCalls,
+      cost: undefined,
+      tokens,
+    });
+  }, { callsOnly: true });
+}
+
+/** Where a log's place does not show its top-level session, the agent's files may. */
+function rootOf(agent: Agent, job: Job): string {
+  if (job.sessionId !== job.id) return job.sessionId;
+  const seen = new Set<string>();
+  let thread: Thread = job;
+  while (thread.transcript !== null && !seen.has(thread.id)) {
+    seen.add(thread.id);
+    thread = agent.origin?.({ id: thread.id, transcript: thread.transcript })?.parent ?? thread;
+  }
+  return thread.id;
+}
