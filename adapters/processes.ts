@@ -27,7 +27,7 @@ export function agentProcess(): string | null {
 
 /** The ids of all of this process's ancestors, nearest first. */
 export function ancestorProcesses(): string[] {
-  return Array.from(ancestry(process.ppid), idOf);
+  return Array.from(ancestry(Number(process.env.TURNBOOK_AGENT_PID) || process.ppid), idOf);
 }
 
 /** The git process that runs this hook, with its arguments. */

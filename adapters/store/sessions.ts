@@ -102,7 +102,7 @@ export function updateSession(store: Store, session: Session, fields: Partial<Om
 /** Hands everything of a former root and its descendants to `root`, as work of that root's turn `turn`. */
 export function moveFamily(store: Store, former: number, root: number, turn: number): void {
   const members = "(SELECT ref FROM sessions WHERE root = ?)";
-  for (const table of ["calls", "texts", "changes", "shells"]) {
+  for (const table of ["calls", "texts", "changes", "shells", "refusals"]) {
     store.run(`UPDATE ${table} SET turn = ? WHERE session IN ${members}`, turn, former);
   }
   store.run("UPDATE OR IGNORE baselines SET root = ?, turn = ? WHERE root = ?", root, turn, former);
@@ -126,7 +126,8 @@ export function moveFamily(store: Store, former: number, root: number, turn: num
 
 /** Forgets a session with everything recorded of it outside checkpoints. */
 export function deleteSession(store: Store, ref: number): void {
-  for (const table of ["transcripts", "turns", "marks", "calls", "texts", "changes", "shells", "journal"]) {
+  const recorded = ["transcripts", "turns", "marks", "calls", "texts", "changes", "shells", "journal"];
+  for (const table of [...recorded, "admissions", "refusals", "charges"]) {
     store.run(`DELETE FROM ${table} WHERE session = ?`, ref);
   }
   store.run("DELETE FROM baselines WHERE root = ?", ref);
