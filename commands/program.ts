@@ -60,7 +60,9 @@ export function createProgram(): Command {
 
   program.commandsGroup("Limit:");
 
-  const budget = program.command("budget").description("show what subagents have spent against their shared budget");
+  const budget = program.command("budget").description("show what subagents have spent against their shared budget")
+    .argument("[id]", "one session, by its id or the start of it").option(...JSON_OUTPUT)
+    .action(async (id, options) => (await import("./budget/show.ts")).run(id, options));
 
   budget.command("set").description("set your own caps for each session in this repository")
     .option("--max-cost <usd>", "what a session's subagents may cost together, at list prices")
@@ -73,6 +75,24 @@ export function createProgram(): Command {
 
   budget.command("off").description("remove your own caps")
     .action(async () => (await import("./budget/set.ts")).off());
+
+  budget.command("add").description("count a cost from outside against a session's budget")
+    .argument("<usd>", "the amount").requiredOption("--session <id>", "the session, by its id or the start of it")
+    .action(async (usd, options) => (await import("./budget/add.ts")).run(usd, options));
+
+  budget.command("check").description("fail if a range of commits cost more than a limit; for CI")
+    .argument("[range]", "the commits, as for git log", "HEAD")
+    .requiredOption("--max-cost <usd>", "the limit, at list prices")
+    .option("--allow-incomplete", "pass even if checkpoints are missing or calls have no cost").option(...JSON_OUTPUT)
+    .action(async (range, options) => (await import("./budget/check.ts")).run(range, options));
+
+  program.command("prices").description("show the rates of the models in use, and where they come from")
+    .argument("[model...]", "these models instead").option(...JSON_OUTPUT)
+    .action(async (models, options) => (await import("./prices.ts")).run(models, options))
+    .command("update").description("fetch a newer price table; the old one stays if that fails")
+    .argument("[source]", "a file or URL in the format of genai-prices (default: that project's own)")
+    .option(...JSON_OUTPUT)
+    .action(async (source, options) => (await import("./prices.ts")).update(source, options));
 
   program.commandsGroup("Share and keep up:");
 

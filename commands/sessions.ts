@@ -1,11 +1,9 @@
-import { catchUpRoots } from "../recorder/catch-up.ts";
-import { priceCalls } from "../recorder/pricing.ts";
 import { requireRecorder } from "../recorder/records.ts";
-import { resolveSession, type SessionReport, sessionReports } from "../recorder/reports/sessions.ts";
+import { currentRoot, type SessionReport, sessionReports } from "../recorder/reports/sessions.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
 import { field } from "./output/fields.ts";
-import { ago, costDetail, count, tokenDetail } from "./output/figures.ts";
+import { ago, costDetail, count, dollars, tokenDetail } from "./output/figures.ts";
 import { sessionTable } from "./output/session-table.ts";
 import { fileList, stateLabel, taskTree } from "./output/task-tree.ts";
 import { oneLine, paint, print, printJson } from "./output/terminal.ts";
@@ -14,11 +12,7 @@ import { oneLine, paint, print, printJson } from "./output/terminal.ts";
 export async function run(id: string | undefined, { json }: JsonOption): Promise<void> {
   const records = await openForReport();
   const recorder = requireRecorder(records);
-  const root = id === undefined ? undefined : resolveSession(recorder.store, id);
-  if (root && !root.watched && !records.problem) {
-    await catchUpRoots(recorder, [root]);
-    await priceCalls(recorder);
-  }
+  const root = id === undefined ? undefined : await currentRoot(records, id);
   const sessions = sessionReports(recorder.store, root?.ref);
   if (json) printJson({ sessions });
   else if (root) print(detail(sessions[0]!));
@@ -35,6 +29,7 @@ function detail(session: SessionReport): string[] {
     ...field("Subagents", taskTree(session.tasks, session.session_id)),
     ...field("Tokens", tokenDetail(session.total_token_usage)),
     ...field("Cost", costDetail(session.total_token_usage)),
+    ...field("Side calls", session.unattributed_cost_usd ? `${dollars(session.unattributed_cost_usd)} more, in no transcript` : []),
     ...field("Checkpoints", session.checkpoints),
   ];
 }

@@ -1,19 +1,21 @@
 import { openRecords } from "../recorder/records.ts";
 import { type Status, status } from "../recorder/reports/status.ts";
+import { budgetSections } from "./budget/sections.ts";
 import type { JsonOption } from "./options.ts";
 import { ago, plural, shortId } from "./output/figures.ts";
+import { paragraphs } from "./output/paragraphs.ts";
 import { sessionTable } from "./output/session-table.ts";
 import { fileList } from "./output/task-tree.ts";
 import { oneLine, paint, print, printJson } from "./output/terminal.ts";
 
 /** `status` */
 export async function run({ json }: JsonOption): Promise<void> {
-  const report = status(await openRecords());
+  const report = await status(await openRecords());
   if (json) printJson(report);
-  else print(sections(report).filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n"));
+  else print(paragraphs(sections(report)));
 }
 
-function sections({ enabled, agents, sessions, problems, faults }: Status): string[][] {
+function sections({ enabled, agents, sessions, budget, problems, faults }: Status): string[][] {
   const last = faults.at(-1);
   return [
     [enabled ? `Recording ${agents.join(", ")}.` : "Not enabled in this repository; run `turnbook enable`."],
@@ -22,6 +24,7 @@ function sections({ enabled, agents, sessions, problems, faults }: Status): stri
       .map(({ session_id, pending_files }) =>
         `Uncommitted from ${oneLine(shortId(session_id))}: ${fileList(pending_files)}`
       ),
+    ...budget ? budgetSections(budget, sessions.flatMap((session) => session.budget ?? [])) : [],
     problems.map((problem) => `${paint("red", "problem:")} ${oneLine(problem)}`),
     last
       ? [

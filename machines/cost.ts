@@ -52,10 +52,14 @@ export function costOf(card: RateCard, { tokens, at, estimated, apiCalls }: Omit
     if (tokens[kind] === 0) continue;
     const rate = rates[kind];
     if (!rate) return null;
-    const price = rate.tiers.findLast(({ above }) => prompt > above)?.price ?? rate.base;
-    cost += tokens[kind] * price / 1e6;
+    cost += tokens[kind] * priceAt(rate, prompt) / 1e6;
   }
   return roundDollars(cost);
+}
+
+/** The price per million tokens in a call whose prompt is this long. */
+export function priceAt({ base, tiers }: Rate, prompt: number): number {
+  return tiers.findLast(({ above }) => prompt > above)?.price ?? base;
 }
 
 /** A rate that does not depend on the prompt's length. */

@@ -18,6 +18,11 @@ export function saveCard(store: Store, model: string, stamp: number, card: RateC
   if (earlier !== undefined && earlier !== json) store.run("UPDATE calls SET priced = 0 WHERE model = ?", model);
 }
 
+/** Every model that a recorded call names. */
+export function modelsInUse(store: Store): string[] {
+  return store.column("SELECT DISTINCT model FROM calls WHERE model NOT NULL ORDER BY model");
+}
+
 /** The cached cards, by model. */
 export function cachedCards(store: Store): Map<string, RateCard | null> {
   const rows = store.all<{ model: string; card: string }>("SELECT model, card FROM rates");

@@ -12,8 +12,9 @@ export interface Spend {
 /** A session's standing against its budget. */
 export interface Standing extends Spend {
   spawns: number;
-  /** Some subagent's call has no price. */
-  hasUnpriced: boolean;
+  /** The subagents' calls that have no price, and those that have no token figures. */
+  unpricedCalls: number;
+  unknownCalls: number;
   /** The agent gives no token figures for its subagents. */
   isUnmetered: boolean;
 }
@@ -32,7 +33,7 @@ export function refusesDelegation(budget: Budget, standing: Standing, count: num
   if (spent) return spent;
   if (count > 0 && standing.spawns + count > (budget.max_total_spawns ?? Infinity)) return "spawn_limit";
   if (capsUsage(budget) && standing.isUnmetered) return "usage_unreported";
-  return capsDollars(budget) && standing.hasUnpriced ? "unpriced_usage" : null;
+  return capsDollars(budget) && standing.unpricedCalls > 0 ? "unpriced_usage" : null;
 }
 
 /** Why a subagent may use no more tools, or null. */

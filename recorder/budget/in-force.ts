@@ -58,7 +58,8 @@ function remember(paths: StorePaths, marked: string[], source: BudgetSource, bud
 /** Somebody who wrote a cap into a file that is not valid meant to set a budget. */
 function namesCap(file: string): boolean {
   try {
-    return new RegExp(`"(${CAP_NAMES.join("|")})"\\s*:`).test(readUserFile(file) ?? "");
+    const text = readUserFile(file);
+    return CAP_NAMES.some((name) => text?.includes(`"${name}"`));
   } catch {
     return false;
   }

@@ -13,7 +13,8 @@ export function standingOf(recorder: Recorder, { root, agent }: Session): Standi
   return {
     cost,
     tokens,
-    hasUnpriced: priced < metered,
+    unpricedCalls: metered - priced,
+    unknownCalls: calls - metered,
     isUnmetered: !recorder.agent(agent).reportsSubagentUsage || calls > 0 && metered === 0,
     ...headcount(childrenOf(store, root), admissionsOf(store, root)),
   };

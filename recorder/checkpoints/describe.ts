@@ -6,6 +6,7 @@ import {
   type SessionEntry,
   taskFolder,
 } from "../../adapters/checkpoints/format.ts";
+import { refusalsIn } from "../../adapters/store/budget.ts";
 import { hasKnownUsage, selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
 import { committedFiles } from "../../adapters/store/changes.ts";
 import { type CheckpointRow, type Part, partsOf, previousCheckpoint } from "../../adapters/store/checkpoints.ts";
@@ -90,7 +91,9 @@ function describeFamily(store: Store, id: string, family: Share[]): SessionEntry
       ...taskOf(share.session, idOf(share.session.parent), filesOf([share]), usageOf(share.calls, () => false)),
       folder: share.folder,
     })),
-    refusals: [],
+    refusals: family.flatMap(({ session }) =>
+      refusalsIn(store, session.ref, id).map(({ at, reason }) => ({ at: new Date(at).toISOString(), owner: session.id, reason }))
+    ).sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
   };
 }
 

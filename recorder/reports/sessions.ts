@@ -8,6 +8,10 @@ import { familyOf, selectSessions, type Session, sessionByRef } from "../../adap
 import type { Store } from "../../adapters/store/store.ts";
 import { IN_TURN, type SessionState } from "../../machines/session/events.ts";
 import { reported, sumUsage, type Usage } from "../../machines/usage.ts";
+import { catchUpRoots } from "../catch-up.ts";
+import { priceCalls } from "../pricing.ts";
+import { type Records, requireRecorder } from "../records.ts";
+import { unattributedCosts } from "./unattributed.ts";
 
 export interface Task {
   task_id: string;
@@ -30,6 +34,8 @@ export interface SessionReport {
   files_touched: string[];
   token_usage: Usage | null;
   total_token_usage: Usage | null;
+  /** What the agent's own total has beyond the recorded calls. Null where that is not known. */
+  unattributed_cost_usd: number | null;
   tasks: Task[];
   checkpoints: string[];
 }
@@ -41,6 +47,7 @@ export function sessionReports(store: Store, only?: number): SessionReport[] {
   const usage = usageBySession(store, only);
   const files = touchedFiles(store, only);
   const checkpoints = checkpointsBySession(store, only);
+  const unattributedCost = unattributedCosts(store);
   const usageOf = (sessions: Session[]) => reported(sumUsage(sessions.map(({ ref }) => usage.get(ref) ?? null)));
 
   const families = Map.groupBy(members, ({ root }) => root);
@@ -60,6 +67,7 @@ export function sessionReports(store: Store, only?: number): SessionReport[] {
       files_touched: sortedFiles(family.map(({ ref }) => files.get(ref) ?? [])),
       token_usage: usageOf([root]),
       total_token_usage: usageOf(family),
+      unattributed_cost_usd: unattributedCost(family),
       tasks: family.filter((member) => member !== root)
         .map((task) => taskOf(task, ids.get(task.parent!)!, files.get(task.ref) ?? [], usageOf([task]))),
       checkpoints: checkpoints.get(root.ref) ?? [],
@@ -93,4 +101,14 @@ export function resolveSession(store: Store, id: string): Session {
   if (roots.length === 0 || id === "") throw new Failure(`no session ${id}; \`turnbook sessions\` lists them`);
   if (roots.length > 1) throw new Failure(`${id} is the start of more than one session's id; give more of it`);
   return sessionByRef(store, roots[0]!);
+}
+
+/** The root that an id names, brought up to date even if it is over and no longer watched. */
+export async function currentRoot(records: Records, id: string): Promise<Session> {
+  const recorder = requireRecorder(records);
+  const root = resolveSession(recorder.store, id);
+  if (root.watched || records.problem) return root;
+  await catchUpRoots(recorder, [root]);
+  await priceCalls(recorder);
+  return sessionByRef(recorder.store, root.ref);
 }

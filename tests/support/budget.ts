@@ -1,7 +1,7 @@
 /** Asks the budget's gate as Claude Code does. */
 import { randomUUID } from "node:crypto";
 import { ClaudeSession } from "./claude-session.ts";
-import { Sandbox } from "./sandbox.ts";
+import { BINARY, Sandbox } from "./sandbox.ts";
 
 /** A sandbox with these options of `budget set`, if any, and a session in its first turn. */
 export function budgeted(...caps) {
@@ -28,4 +28,22 @@ export function tryTool(session, name = "Read", input = {}, id = undefined) {
 /** Why the session is refused a subagent, or null. */
 export function trySpawn(session, id = undefined) {
   return tryTool(session, "Agent", { description: "more" }, id);
+}
+
+/** Like `trySpawn`, in a process that runs beside others. */
+export async function startSpawn(session, id = undefined) {
+  const input = JSON.stringify(session.payload(toolCall("Agent", {}, id)));
+  return reasonOf((await session.sandbox.start(BINARY, ["hook", "claude-code", "PreToolUse"], { input }).done).stdout);
+}
+
+/** A subagent that starts with no tool call of its own, as in a workflow or a forked skill. */
+export function unadmitted(parent) {
+  const child = new ClaudeSession(parent.sandbox, { parent });
+  child.hook("SubagentStart");
+  return child;
+}
+
+/** The session's entry in `budget --json`. */
+export function standing({ sandbox, id }) {
+  return sandbox.json(["budget", id]).sessions[0];
 }
