@@ -29,7 +29,10 @@ function detail(session: SessionReport): string[] {
     ...field("Subagents", taskTree(session.tasks, session.session_id)),
     ...field("Tokens", tokenDetail(session.total_token_usage)),
     ...field("Cost", costDetail(session.total_token_usage)),
-    ...field("Side calls", session.unattributed_cost_usd ? `${dollars(session.unattributed_cost_usd)} more, in no transcript` : []),
+    ...field(
+      "Side calls",
+      session.unattributed_cost_usd ? `${dollars(session.unattributed_cost_usd)} more, in no transcript` : [],
+    ),
     ...field("Checkpoints", session.checkpoints),
   ];
 }

@@ -47,7 +47,11 @@ function row(session: BudgetReport): string[] {
     against(count(session.tokens) + (session.unknown_calls ? "+" : ""), session.max_total_tokens, count),
     against(cost, session.max_total_cost, dollars),
     remaining === null ? "-" : dollars(remaining),
-    usd_per_minute ? `${dollars(usd_per_minute)}/min` : tokens_per_minute ? `${count(tokens_per_minute)} tokens/min` : "-",
+    usd_per_minute
+      ? `${dollars(usd_per_minute)}/min`
+      : tokens_per_minute
+      ? `${count(tokens_per_minute)} tokens/min`
+      : "-",
     count(Object.values(session.refusals).reduce((sum, times) => sum + times, 0)),
     refusing ? paint("red", `refused (${refusing})`) : "allowed",
   ];

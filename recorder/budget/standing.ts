@@ -28,28 +28,32 @@ export function readSpending(recorder: Recorder, caller: Session): unknown[] {
   const { store } = recorder;
   const agent = recorder.agent(caller.agent);
   const errors: unknown[] = [];
-  let transcripts = familyCursors(store, caller.root);
-  const grown = new Set<number>();
-  for (const { ref, id, path, cursor } of transcripts) {
+  // One file that cannot be read must not hide what the others say.
+  const attempt = <T>(read: () => T): T | undefined => {
     try {
-      if (agent.read({ id, transcript: path }, cursor, () => {}, { callsOnly: true }) !== cursor) grown.add(ref);
+      return read();
     } catch (error) {
       errors.push(error);
     }
+  };
+
+  let transcripts = familyCursors(store, caller.root);
+  const grown = new Set<number>();
+  for (const { ref, thread, cursor } of transcripts) {
+    if (attempt(() => agent.read(thread, cursor, () => {}, { callsOnly: true }) !== cursor)) grown.add(ref);
   }
   for (const ref of grown) readSession(recorder, sessionByRef(store, ref));
   if (grown.size > 0) transcripts = familyCursors(store, caller.root);
 
-  const known = new Set(transcripts.map(({ path }) => path));
-  for (const { ref, id, path, cursor } of transcripts) {
-    if (ref !== caller.root && ref !== caller.ref && !grown.has(ref)) continue;
-    for (const { id: childId, transcript } of agent.subagents?.({ id, transcript: path }, cursor) ?? []) {
-      if (transcript === null || known.has(transcript)) continue;
-      known.add(transcript);
-      const origin = agent.origin?.({ id: childId, transcript });
-      const child = origin && sessionFor(recorder, caller.agent, { id: childId, transcript }, origin);
-      if (child) readSession(recorder, child);
-    }
+  const known = new Set(transcripts.map(({ thread }) => thread.transcript));
+  const suggested = transcripts.filter(({ ref }) => ref === caller.root || ref === caller.ref || grown.has(ref))
+    .flatMap(({ thread, cursor }) => attempt(() => agent.subagents?.(thread, cursor)) ?? []);
+  for (const { id, transcript } of suggested) {
+    if (transcript === null || known.has(transcript)) continue;
+    known.add(transcript);
+    const origin = attempt(() => agent.origin?.({ id, transcript }));
+    const child = origin && sessionFor(recorder, caller.agent, { id, transcript }, origin);
+    if (child) readSession(recorder, child);
   }
   return errors;
 }

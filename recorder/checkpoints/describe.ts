@@ -92,7 +92,11 @@ function describeFamily(store: Store, id: string, family: Share[]): SessionEntry
       folder: share.folder,
     })),
     refusals: family.flatMap(({ session }) =>
-      refusalsIn(store, session.ref, id).map(({ at, reason }) => ({ at: new Date(at).toISOString(), owner: session.id, reason }))
+      refusalsIn(store, session.ref, id).map(({ at, reason }) => ({
+        at: new Date(at).toISOString(),
+        owner: session.id,
+        reason,
+      }))
     ).sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
   };
 }

@@ -50,7 +50,11 @@ export async function status(records: Records): Promise<Status> {
   };
 }
 
-async function currentSessions(recorder: Recorder, isWritable: boolean, budget: Budget | null): Promise<Status["sessions"]> {
+async function currentSessions(
+  recorder: Recorder,
+  isWritable: boolean,
+  budget: Budget | null,
+): Promise<Status["sessions"]> {
   const { store } = recorder;
   const changes = allPendingChanges(store);
   const pending = Map.groupBy(isWritable ? prunePending(recorder, changes) : changes, ({ root }) => root);

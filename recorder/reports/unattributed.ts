@@ -30,8 +30,8 @@ export function unattributedCosts(store: Store): (family: Session[]) => number |
     ];
     if (costs.includes(null)) return null;
     const left = costs.reduce<number>((left, cost) => left - cost!, root.reportedCost - inherited);
-    // A total below the recorded calls is out of date, or was made with other prices.
-    return left < -NOISE_USD ? null : left < NOISE_USD ? 0 : roundDollars(left);
+    // The total can be the lower one: it leaves out a call that was cut off as the agent was terminated.
+    return left < NOISE_USD ? 0 : roundDollars(left);
   };
 }
 

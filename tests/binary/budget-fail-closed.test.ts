@@ -27,7 +27,11 @@ test.each(DAMAGE)("when %s only delegation is refused, and status says why", (_,
   expect([trySpawn(parent), trySpawn(child), tryTool(parent, "SendMessage", { to: child.id })]).toEqual(
     Array(3).fill(reason),
   );
-  expect([tryTool(parent), tryTool(child), tryTool(child, "SendMessage", { to: parent.id })]).toEqual([null, null, null]);
+  expect([tryTool(parent), tryTool(child), tryTool(child, "SendMessage", { to: parent.id })]).toEqual([
+    null,
+    null,
+    null,
+  ]);
   parent.write("a.txt", "a\n").shell("git add -A && git commit -qm Work");
   expect(sandbox.git(["log", "-1", "--format=%s"])).toBe("Work");
   const [problem] = sandbox.json(["status"]).problems;
@@ -41,17 +45,20 @@ test.each(DAMAGE)("when %s and no budget was ever set, nothing is refused", (_, 
   expect(trySpawn(parent)).toBeNull();
 });
 
-test.each([PERSONAL, ".turnbook.json"])("a budget written by hand in %s is remembered until it is taken out", (file) => {
-  const { sandbox, parent } = budgeted();
-  sandbox.write(file, '\ufeff{\r\n  // Enough for a day.\r\n  "budget": { "max_total_cost": 5 }\r\n}\r\n');
-  parent.prompt("Go on");
-  sandbox.write(file, "<<<<<<< HEAD");
-  expect(trySpawn(parent)).toBe("settings_unreadable");
-  sandbox.write(file, "{}");
-  expect(trySpawn(parent)).toBeNull();
-  sandbox.write(file, "<<<<<<< HEAD");
-  expect(trySpawn(parent)).toBeNull();
-});
+test.each([PERSONAL, ".turnbook.json"])(
+  "a budget written by hand in %s is remembered until it is taken out",
+  (file) => {
+    const { sandbox, parent } = budgeted();
+    sandbox.write(file, '\ufeff{\r\n  // Enough for a day.\r\n  "budget": { "max_total_cost": 5 }\r\n}\r\n');
+    parent.prompt("Go on");
+    sandbox.write(file, "<<<<<<< HEAD");
+    expect(trySpawn(parent)).toBe("settings_unreadable");
+    sandbox.write(file, "{}");
+    expect(trySpawn(parent)).toBeNull();
+    sandbox.write(file, "<<<<<<< HEAD");
+    expect(trySpawn(parent)).toBeNull();
+  },
+);
 
 test.each(['"5$"', "0", "-1", "1e999", "null"])("a cap of %s in a file is rejected by name, and not ignored", (cap) => {
   const { sandbox, parent } = budgeted();

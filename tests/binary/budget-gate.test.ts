@@ -121,8 +121,11 @@ describe("a spawn cap", () => {
 
   test.each([
     ["its tool fails", (parent) => parent.hook("PostToolUseFailure", toolCall("Agent", {}, "a"))],
-    ["its tool is denied", (parent) =>
-      parent.row("user", { role: "user", content: [{ type: "tool_result", tool_use_id: "a", is_error: true }] })],
+    [
+      "its tool is denied",
+      (parent) =>
+        parent.row("user", { role: "user", content: [{ type: "tool_result", tool_use_id: "a", is_error: true }] }),
+    ],
     ["the turn ends", (parent) => parent.call(1, 1).stop().prompt("Again")],
     ["the turn is cut off", (parent) => parent.call(1, 1).prompt("Something else")],
   ])("gives a place back when no subagent took it and %s", (_, happen) => {
@@ -153,7 +156,13 @@ describe("a spawn cap", () => {
     const { parent } = budgeted("--max-spawns", "3");
     expect(tryTool(parent, "Workflow")).toBeNull();
     const workers = Array.from({ length: 5 }, () => unadmitted(parent));
-    expect(workers.reverse().map((worker) => tryTool(worker))).toEqual(["spawn_limit", "spawn_limit", null, null, null]);
+    expect(workers.reverse().map((worker) => tryTool(worker))).toEqual([
+      "spawn_limit",
+      "spawn_limit",
+      null,
+      null,
+      null,
+    ]);
     expect([standing(parent).spawns, tryTool(parent, "Workflow")]).toEqual([5, "spawn_limit"]);
   });
 

@@ -46,7 +46,12 @@ test("an updated table prices past calls, and a failed update keeps it", async (
   const session = new ClaudeSession(sandbox).prompt("Try it").call(1e6, 0, { model: "claude-next" }).stop();
 
   expect(session.report().token_usage.cost_usd).toBeNull();
-  expect([await update("/good"), await update("/cut"), await update("/empty"), await update("/down")]).toEqual([0, 1, 1, 1]);
+  expect([await update("/good"), await update("/cut"), await update("/empty"), await update("/down")]).toEqual([
+    0,
+    1,
+    1,
+    1,
+  ]);
   expect(session.report().token_usage.cost_usd).toBe(7);
   expect(asked).toEqual(["/good", "/cut", "/empty", "/down"]);
 });
@@ -57,23 +62,28 @@ describe("Claude Code's own total", () => {
     (Object.entries(RATES).reduce((sum, [kind, rate]) => sum + usage[kind] * rate, 0) +
       usage.cache_creation.ephemeral_5m_input_tokens * 5 + usage.cache_creation.ephemeral_1h_input_tokens * 8) / 1e6;
 
-  test.each(capturesOf("claude-code"))("in the recording %s is our dollars plus the calls in no transcript", (name, text) => {
-    const sandbox = new Sandbox();
-    const { ledger, files } = playCapture(sandbox, "claude-code", text);
-    const sessions = sandbox.sessions();
-    const totalOf = ({ session_id }) =>
-      Object.entries(files).find(([path]) => path.endsWith(`${session_id}.jsonl`))[1]
-        .findLast(({ type }) => type === "cost-state").totalCostUSD;
-    const sum = (values) => values.reduce((total, value) => total + value, 0);
-    // A fork's total goes on from its source's.
-    const theirs = name === "g-resume-fork" ? Math.max(...sessions.map(totalOf)) : sum(sessions.map(totalOf));
-    const unattributed = sessions.map(({ unattributed_cost_usd }) => unattributed_cost_usd);
-    const ours = sum(sessions.map(({ total_token_usage }) => total_token_usage.cost_usd));
+  test.each(capturesOf("claude-code"))(
+    "in the recording %s is our dollars plus the calls in no transcript",
+    (name, text) => {
+      const sandbox = new Sandbox();
+      const { ledger, files } = playCapture(sandbox, "claude-code", text);
+      const sessions = sandbox.sessions();
+      const totalOf = ({ session_id }) =>
+        Object.entries(files).find(([path]) => path.endsWith(`${session_id}.jsonl`))[1]
+          .findLast(({ type }) => type === "cost-state").totalCostUSD;
+      const sum = (values) => values.reduce((total, value) => total + value, 0);
+      // A fork's total goes on from its source's.
+      const theirs = name === "g-resume-fork" ? Math.max(...sessions.map(totalOf)) : sum(sessions.map(totalOf));
+      const unattributed = sessions.map(({ unattributed_cost_usd }) => unattributed_cost_usd);
+      const ours = sum(sessions.map(({ total_token_usage }) => total_token_usage.cost_usd));
 
-    expect(unattributed).not.toContain(null);
-    expect(ours + sum(unattributed)).toBeCloseTo(theirs, 8);
-    expect(sum(unattributed)).toBeCloseTo(sum(ledger.filter((call) => call.inTranscript === "absent").map(costOf)), 8);
-  });
+      expect(unattributed).not.toContain(null);
+      expect(sum(unattributed)).toBeCloseTo(Math.max(0, theirs - ours), 8);
+      if (ledger.some(({ inTranscript }) => inTranscript === "partial")) return;
+      const absent = sum(ledger.filter(({ inTranscript }) => inTranscript === "absent").map(costOf));
+      expect(ours + absent).toBeCloseTo(theirs, 8);
+    },
+  );
 
   const leave = (session, totalCostUSD, startTime = 1) => {
     session.sandbox.append(session.transcript, { type: "cost-state", totalCostUSD, startTime });
