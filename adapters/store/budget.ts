@@ -49,10 +49,17 @@ export function addCharge(store: Store, session: number, usd: number, at: number
 }
 
 /** Every transcript of a family, with its read position. */
-export function familyCursors(store: Store, root: number): { ref: number; thread: { id: string; transcript: string }; cursor: Cursor }[] {
+export function familyCursors(
+  store: Store,
+  root: number,
+): { ref: number; thread: { id: string; transcript: string }; cursor: Cursor }[] {
   const sql = "SELECT ref, id, path, cursor FROM sessions JOIN transcripts ON session = ref WHERE root = ?";
   return store.all<{ ref: number; id: string; path: string; cursor: string | null }>(sql, root)
-    .map(({ ref, id, path, cursor }) => ({ ref, thread: { id, transcript: path }, cursor: JSON.parse(cursor ?? "null") as Cursor }));
+    .map(({ ref, id, path, cursor }) => ({
+      ref,
+      thread: { id, transcript: path },
+      cursor: JSON.parse(cursor ?? "null") as Cursor,
+    }));
 }
 
 /** A root's descendants, in the order in which they were seen. */
