@@ -1,10 +1,10 @@
 /** An agent's hook, from its payload to the store. */
 import { writeFileSync } from "node:fs";
 import type { Observation } from "../adapters/agents/facts.ts";
-import { type AgentName, AGENTS } from "../adapters/agents/list.ts";
+import { AGENTS } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
 import { reflogLength } from "../adapters/git/reflog.ts";
-import { findRepository, type Repository } from "../adapters/git/repository.ts";
+import type { Repository } from "../adapters/git/repository.ts";
 import { logFault } from "../adapters/store/faults.ts";
 import { type StorePaths, storePaths } from "../adapters/store/paths.ts";
 import type { Session } from "../adapters/store/sessions.ts";
@@ -17,7 +17,6 @@ import { applyHook } from "./apply-hook.ts";
 import { budgetInForce } from "./budget/in-force.ts";
 import { sweepDead } from "./catch-up.ts";
 import { type Delivery, takeDelivery } from "./delivery.ts";
-import { homeFor } from "./home.ts";
 import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
 import { drainSpool } from "./spooled.ts";
@@ -26,37 +25,31 @@ import { drainSpool } from "./spooled.ts";
 const PATIENCE_MS = 750;
 
 /**
- * Records a hook in its session's home repository, and calls `refuse` if the budget refuses its tool call. Whatever goes
- * wrong ends up in the fault log, or is thrown where the repository is not known yet.
+ * Records a hook in its session's `home` repository, and gives `answer` the budget's refusal of its tool call, or null.
+ * `here` is the worktree that the agent is in. Whatever goes wrong ends up in the fault log.
  */
 export async function recordHook(
-  agent: AgentName,
-  event: string,
-  observation: Observation,
-  refuse: (refusal: Refusal) => void,
+  { agent, event, observation }: Pick<Delivery, "agent" | "event" | "observation">,
+  { home, here }: { home: Repository; here: Repository | null },
+  answer: (refusal: Refusal | null) => void,
 ): Promise<void> {
-  let home: Repository | null = null;
+  const paths = storePaths(home.commonDir);
   let unstored: Delivery | null = null;
   let recorder: Recorder | undefined;
   let isAnswered = !observation.gate;
   try {
-    const here = findRepository(observation.cwd);
-    home = homeFor(agent, observation, here);
-    if (!home) return;
-    const delivery = unstored = takeDelivery({ agent, event, observation }, storePaths(home.commonDir), here);
+    const delivery = unstored = takeDelivery({ agent, event, observation }, paths, here);
     recorder = new Recorder(home, PATIENCE_MS);
     await recorder.load([agent]);
     const { session, refusal } = await storeHook(recorder, delivery);
     unstored = null;
     isAnswered = true;
-    if (refusal) refuse(refusal);
+    answer(refusal);
     if (session) await followUp(recorder, session, asAnswered(delivery, refusal).observation);
   } catch (error) {
     const refusal = isAnswered ? null : (await import("./budget/fail-closed.ts"))
       .failClosed((await AGENTS[agent].agent()).agent, observation, home, error);
-    if (refusal) refuse(refusal);
-    if (!home) throw error;
-    const paths = storePaths(home.commonDir);
+    answer(refusal);
     const kept = unstored && isStoreFault(error) && spoolForLater(paths, asAnswered(unstored, refusal));
     const outcome = refusal ? ` (refused: ${refusal.reason})` : kept ? " (the hook is kept, and applied later)" : "";
     logFault(paths, `${agent} ${event}`, messageOf(error) + outcome);

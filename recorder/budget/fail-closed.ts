@@ -8,7 +8,7 @@ import type { Refusal } from "../../machines/budget/refusals.ts";
 import { isDelegation } from "./delegation.ts";
 import { budgetInForce } from "./in-force.ts";
 
-/** Refuses a delegation where a budget is set, and nothing else. `home` is null if the fault came before it was known. */
+/** Refuses a delegation where a budget is set, and nothing else. With no `home`, the working folder stands for it. */
 export function failClosed(
   agent: Agent,
   observation: Observation,

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isAgentName } from "../../adapters/agents/list.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ALL_CLIS } from "./harness/all-clis.ts";
@@ -50,6 +51,9 @@ test("Claude Code starts exactly as many of its parallel subagents as the cap al
 const TOOLS = 16;
 const CALLS_ALLOWED = 5;
 
+/** Agents write a call down a moment after it ends, and no real model answers faster than that. */
+const RESPONSE_MS = 250;
+
 /**
  * By agent: how many tools each running subagent may still get after the cap is reached, and how many calls it may make.
  * The overshoot that is printed is what docs/budgets.md reports.
@@ -61,6 +65,7 @@ for (const cli of ALL_CLIS.filter(({ name }) => isAgentName(name))) {
     const { run, ledger } = underBudget(cli, ["--max-tokens", String(CALLS_ALLOWED * 10_000)], {
       main: [Array.from({ length: running }, (_, index) => ({ delegate: "child", description: `Part ${index}` }))],
       child: Array.from({ length: TOOLS }, (_, index) => [
+        { until: () => sleep(RESPONSE_MS) },
         { shell: `echo ran-${index}` },
         { tokens: { input: 9_000, output: 1_000 } },
       ]),
