@@ -1,10 +1,10 @@
 /** The command line. Each command's file is loaded only when it runs. */
-import { Command, CommanderError, Option } from "commander";
+import { Argument, Command, CommanderError, Option } from "commander";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
 import manifest from "../package.json" with { type: "json" };
 import { GROUPINGS } from "../recorder/usage/grouping.ts";
-import { addAgent } from "./options.ts";
+import { addAgent, positiveInteger } from "./options.ts";
 import { warn } from "./output/terminal.ts";
 
 const JSON_OUTPUT = ["--json", "print JSON"] as const;
@@ -35,6 +35,10 @@ export function createProgram(): Command {
     .option("--fix", "mend what can be mended, and clear the log of faults").option(...JSON_OUTPUT)
     .action(async (options) => (await import("./doctor.ts")).run(options));
 
+  program.command("completions").description("print the completion script for a shell")
+    .addArgument(new Argument("<shell>").choices(["bash", "zsh", "fish"]))
+    .action(async (shell) => (await import("./completions.ts")).run(shell, program));
+
   program.commandsGroup("Look:");
 
   program.command("status").description("show open sessions and uncommitted work").option(...JSON_OUTPUT)
@@ -49,6 +53,23 @@ export function createProgram(): Command {
     .addOption(new Option("--full", "add them with tool calls and results uncut").implies({ transcript: true }))
     .option(...JSON_OUTPUT)
     .action(async (rev, options) => (await import("./explain.ts")).run(rev, options));
+
+  program.command("log").description("list commits with their agents, prompts and cost")
+    .argument("[range...]", "revisions as for git log, such as main..HEAD")
+    .option("-n, --max-count <n>", "only the newest n commits", positiveInteger)
+    .addOption(
+      new Option("--format <format>", "markdown suits a pull request").choices(["text", "markdown"]).conflicts("json"),
+    )
+    .option(...JSON_OUTPUT)
+    .action(async (range, options) => (await import("./log.ts")).run(range, options));
+
+  program.command("blame").description("show the session, subagent and prompt behind each line of a file")
+    .argument("<file>").option(...JSON_OUTPUT)
+    .action(async (file, options) => (await import("./blame.ts")).run(file, options));
+
+  program.command("search").description("find text in the prompts and replies of all checkpoints")
+    .argument("<text...>", "taken literally, in any case").option(...JSON_OUTPUT)
+    .action(async (text, options) => (await import("./search.ts")).run(text, options));
 
   program.command("usage").description("show tokens and list-price dollars")
     .addOption(new Option("--by <key>", "what a row is").choices(GROUPINGS).default("day"))

@@ -1,0 +1,48 @@
+/** Reads from a tool call which lines it put into a file. Agents name the arguments differently, but alike. */
+import { basename } from "node:path";
+import { parseJson } from "./jsonl-reader.ts";
+
+const PATH_ARGUMENT = /(path|file)$/i;
+const REPLACED_ARGUMENT = /^(old|search|find|target(content)?$)/i;
+/** These talk about code without writing it, as a subagent's instructions do. */
+const PROSE_ARGUMENT = /prompt|message|description|instruction|explanation|pattern|query|plan|^task$/i;
+
+/** The lines, trimmed, that a `tool_call` message adds to the file with this path from the repository's root. */
+export function linesWritten(call: string, path: string): Set<string> {
+  const name = basename(path);
+  if (!call.includes(name) && !call.includes(JSON.stringify(name).slice(1, -1))) return new Set();
+  const input = call.slice(call.indexOf(" ") + 1);
+  const texts = textsIn(parseJson(input) ?? input, "", 0);
+  const paths = texts.filter(({ key }) => PATH_ARGUMENT.test(key));
+  if (paths.length > 0 && !paths.some(({ text }) => isSameFile(text, path))) return new Set();
+
+  // An edit repeats its context on both sides, so only what one side has more of is new.
+  const gains = new Map<string, number>();
+  const count = (line: string, by: number) => gains.set(line.trim(), (gains.get(line.trim()) ?? 0) + by);
+  for (const { key, text } of texts) {
+    if (!text || PATH_ARGUMENT.test(key) || PROSE_ARGUMENT.test(key)) continue;
+    if (text.includes("*** Begin Patch")) { for (const line of patchAdditions(text, path)) count(line, 1); }
+    else for (const line of text.replace(/\n$/, "").split("\n")) count(line, REPLACED_ARGUMENT.test(key) ? -1 : 1);
+  }
+  return new Set([...gains.keys()].filter((line) => gains.get(line)! > 0));
+}
+
+function textsIn(value: unknown, key: string, depth: number): { key: string; text: string }[] {
+  if (typeof value === "string") return [{ key, text: value }];
+  if (typeof value !== "object" || value === null || depth > 4) return [];
+  return Object.entries(value).flatMap(([name, item]) => textsIn(item, Array.isArray(value) ? key : name, depth + 1));
+}
+
+/** A tool's path is absolute, or relative to a folder that the transcript does not name. */
+function isSameFile(given: string, path: string): boolean {
+  return `/${given}`.endsWith(`/${path}`) || `/${path}`.endsWith(`/${given.replace(/^(\.\.?\/)+/, "")}`);
+}
+
+function patchAdditions(patch: string, path: string): string[] {
+  let isTheFile = false;
+  return patch.split("\n").flatMap((line) => {
+    const named = line.match(/^\*\*\* (?:\w+ File|Move to): (.*)/)?.[1];
+    if (named) isTheFile = isSameFile(named.trim(), path);
+    return isTheFile && line.startsWith("+") ? line.slice(1) : [];
+  });
+}
