@@ -1,0 +1,109 @@
+/** Hooks, commits and commands in a small project, and the same beside a long history and in a large tree. */
+import { randomUUID } from "node:crypto";
+import { statSync } from "node:fs";
+import { appendCall, hook, transcriptOf, turn } from "./agents/claude-code.ts";
+import { addHistory } from "./history.ts";
+import { Results, type Sample, type Series } from "./measure.ts";
+import { Project } from "./project.ts";
+import { againstFloor, printSection, type Row } from "./report.ts";
+
+const ROUNDS = 30;
+
+const GOALS: Record<string, number> = { "linked commit, added": 15, "idle commit, added": 3, "status": 10, "explain": 10 };
+
+/** Commands whose answer does not grow with history. */
+const COMMANDS = [["status"], ["explain"], ["explain", "--transcript"], ["budget"], ["log", "HEAD~1..HEAD"], ["--version"]];
+
+/** Commands that list or search all of it. */
+const LISTINGS = [["sessions"], ["usage"], ["log"], ["blame", "values.ts"], ["search", "green"], ["prices"], ["doctor"], ["prune", "--older-than", "30d", "--dry-run"]];
+
+/** A project, with a twin that has no Turnbook to take git's own time from. */
+class Trial {
+  readonly project = new Project(["claude-code"]);
+  readonly twin = new Project([]);
+  readonly session = this.project.session(randomUUID());
+  readonly results = new Results();
+
+  round(): void {
+    const { project, results, session } = this;
+    project.fire("claude-code", turn(session), results);
+    results.add("linked commit, added", this.addedToCommit());
+    for (const args of COMMANDS) results.add(args.join(" "), project.turnbook(...args));
+  }
+
+  addedToCommit(): Sample {
+    this.twin.write("values.ts", `${randomUUID()}\n`);
+    const plain = this.twin.commit();
+    const sample = this.project.commit();
+    return { ...sample, ms: sample.ms - plain.ms };
+  }
+
+  finish(): void {
+    const { project, results } = this;
+    for (let round = 0; round < 5; round++) for (const args of LISTINGS) results.add(args.join(" "), project.turnbook(...args));
+    if (!project.turnbook("explain").stdout.includes("values.ts")) throw new Error("the commit was not linked");
+    project.fire("claude-code", [hook(this.session, "SessionEnd")]);
+    for (let round = 0; round < ROUNDS; round++) {
+      project.write("values.ts", `${randomUUID()}\n`);
+      results.add("idle commit, added", this.addedToCommit());
+    }
+    project.requireNoFaults();
+  }
+}
+
+export async function benchCommits(): Promise<void> {
+  const [small, large] = [new Trial(), new Trial()];
+  await addHistory(large.project, { sessions: 10_000, checkpoints: 5000 });
+  const transcript = transcriptOf(large.session);
+  do appendCall(transcript, 10); while (statSync(transcript).size < 100e6);
+  const first = new Results();
+  large.project.fire("claude-code", turn(large.session).slice(0, 1), first);
+  large.project.fire("claude-code", turn(large.session));
+  first.add("commit", large.addedToCommit());
+
+  for (let round = 0; round < ROUNDS; round++) for (const trial of [small, large]) trial.round();
+  for (const trial of [small, large]) trial.finish();
+
+  const isHook = (name: string) => name.startsWith("claude-code");
+  printSection("Commits and commands", [...small.results].filter(([name]) => !isHook(name)).map(([name, series]) => againstFloor(name, series, GOALS[name])));
+  printSection("With 10,000 sessions, 5,000 checkpoints, a 100 MB transcript", [
+    ...Array.from(large.results, ([name, series]): Row => {
+      const goal = isHook(name) || name in GOALS ? 1.2 : undefined;
+      return { name, series, ratio: series.median / small.results.get(name)!.median, of: "small", goal };
+    }),
+    ...Array.from(first, ([name, series]) => againstFloor(`${name}, taking in all 100 MB`, series)),
+  ]);
+}
+
+/** A turn that runs a shell command may add two `git status`, and its commit one. */
+export function benchTree(tracked: number, ignored: number): void {
+  const trial = new Trial();
+  const { project, twin, session, results } = trial;
+  for (const place of [project, twin]) {
+    for (let file = 0; file < tracked; file++) place.write(`src/${file % 500}/${file}.ts`, `export const n = ${file};\n`);
+    place.write(".gitignore", "build/\n");
+    place.commit();
+  }
+  for (let file = 0; file < ignored; file++) project.write(`build/${file % 2000}/${file}.js`, "");
+
+  const shell = new Results();
+  for (let round = 0; round < ROUNDS / 2; round++) {
+    project.fire("claude-code", turn(session), results);
+    results.add("linked commit, added", trial.addedToCommit());
+    project.fire("claude-code", turn(session, "shell").map((call) => ({ ...call, label: `${call.event}, shell` })), shell);
+    shell.add("linked commit, shell, added", trial.addedToCommit());
+    results.add("git status", project.git("--no-optional-locks", "status", "--porcelain", "-uall"));
+  }
+  project.requireNoFaults();
+
+  const status = results.get("git status")!.median;
+  const lessStatus = ([name, series]: [string, Series]): Row => {
+    const runsStatus = /Pre|Stop|commit/.test(name);
+    const ratio = (series.median - (runsStatus ? status : 0)) / series.floor;
+    return { name, series, ratio, of: runsStatus ? "floor, less one git status" : "floor", goal: /commit/.test(name) ? 15 : 4 };
+  };
+  printSection(`With ${tracked} tracked and ${ignored} ignored files`, [
+    ...Array.from(results, ([name, series]) => againstFloor(name, series, name === "git status" ? undefined : GOALS[name] ?? 4)),
+    ...Array.from(shell, lessStatus),
+  ]);
+}

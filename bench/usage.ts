@@ -1,0 +1,53 @@
+/** `usage --all` against ccusage's native binary, on generated logs. */
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Usage } from "../machines/usage.ts";
+import { generateClaudeLogs, type Shape } from "./claude-logs.ts";
+import { BINARY, Results, run, SCRATCH } from "./measure.ts";
+import { againstFloor, printSection } from "./report.ts";
+
+const SHAPES: Record<string, Shape> = {
+  "320 MB in large sessions": { seed: 1, bytes: 320e6, sessionBytes: 1.1e6 },
+  "320 MB in small sessions": { seed: 2, bytes: 320e6, sessionBytes: 300e3 },
+};
+
+function ccusageBinary(): string {
+  const packages = join(import.meta.dirname, "node_modules/@ccusage");
+  const binary = join(packages, readdirSync(packages)[0]!, "bin/ccusage");
+  chmodSync(binary, 0o755);
+  return binary;
+}
+
+export function benchUsage(): void {
+  for (const [title, shape] of Object.entries(SHAPES)) {
+    const home = join(SCRATCH, "logs");
+    const { files } = generateClaudeLogs(join(home, ".claude"), shape);
+    const place = { cwd: home, env: { HOME: home } };
+    const results = new Results();
+    for (let round = 0; round < 11; round++) {
+      const theirs = run([ccusageBinary(), "claude", "daily", "--offline", "--json"], place);
+      results.add("ccusage", theirs);
+      rmSync(join(home, ".cache/turnbook"), { recursive: true, force: true });
+      for (const name of ["first run", "later run"]) {
+        const ours = run([BINARY, "usage", "--all", "--json"], place);
+        requireEqualTotals(ours.stdout, theirs.stdout);
+        results.add(name, ours);
+      }
+    }
+    const ccusage = results.get("ccusage")!;
+    const row = (name: string, goal: number) => {
+      const series = results.get(name)!;
+      return { name, series, ratio: series.median / ccusage.median, of: "ccusage", goal, goalMb: 150 };
+    };
+    printSection(`usage --all, ${title} (${files} files)`, [againstFloor("ccusage", ccusage), row("first run", 0.5), row("later run", 0.1)]);
+    rmSync(home, { recursive: true });
+  }
+}
+
+function requireEqualTotals(ours: string, theirs: string): void {
+  const { total } = JSON.parse(ours) as { total: Usage };
+  const { totals } = JSON.parse(theirs) as { totals: Record<string, number> };
+  const got = [total.input_tokens, total.output_tokens, total.cache_read_tokens, total.cache_creation_tokens, total.cost_usd?.toFixed(4)];
+  const wanted = [totals.inputTokens, totals.outputTokens, totals.cacheReadTokens, totals.cacheCreationTokens, totals.totalCost?.toFixed(4)];
+  if (got.join() !== wanted.join()) throw new Error(`totals differ: ${got} against ccusage's ${wanted}`);
+}
