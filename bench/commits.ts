@@ -3,19 +3,35 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { appendCall, hook, transcriptOf, turn } from "./agents/claude-code.ts";
 import { addHistory } from "./history.ts";
-import { Results, type Sample, type Series } from "./measure.ts";
+import { Results, rounds, type Sample, type Series } from "./measure.ts";
 import { Project } from "./project.ts";
 import { againstFloor, printSection, type Row } from "./report.ts";
 
 const ROUNDS = 30;
 
-const GOALS: Record<string, number> = { "linked commit, added": 15, "idle commit, added": 3, "status": 10, "explain": 10 };
+const GOALS: Record<string, number> = {
+  "linked commit, added": 15,
+  "idle commit, added": 3,
+  "status": 10,
+  "explain": 10,
+};
 
 /** Commands whose answer does not grow with history. */
-const COMMANDS = [["status"], ["explain"], ["explain", "--transcript"], ["budget"], ["log", "HEAD~1..HEAD"], ["--version"]];
+const COMMANDS = [["status"], ["explain"], ["explain", "--transcript"], ["budget"], ["log", "HEAD~1..HEAD"], [
+  "--version",
+]];
 
 /** Commands that list or search all of it. */
-const LISTINGS = [["sessions"], ["usage"], ["log"], ["blame", "values.ts"], ["search", "green"], ["prices"], ["doctor"], ["prune", "--older-than", "30d", "--dry-run"]];
+const LISTINGS = [
+  ["sessions"],
+  ["usage"],
+  ["log"],
+  ["blame", "values.ts"],
+  ["search", "green"],
+  ["prices"],
+  ["doctor"],
+  ["prune", "--older-than", "30d", "--dry-run"],
+];
 
 /** A project, with a twin that has no Turnbook to take git's own time from. */
 class Trial {
@@ -40,13 +56,15 @@ class Trial {
 
   finish(): void {
     const { project, results } = this;
-    for (let round = 0; round < 5; round++) for (const args of LISTINGS) results.add(args.join(" "), project.turnbook(...args));
+    rounds(5, () => {
+      for (const args of LISTINGS) results.add(args.join(" "), project.turnbook(...args));
+    });
     if (!project.turnbook("explain").stdout.includes("values.ts")) throw new Error("the commit was not linked");
     project.fire("claude-code", [hook(this.session, "SessionEnd")]);
-    for (let round = 0; round < ROUNDS; round++) {
+    rounds(ROUNDS, () => {
       project.write("values.ts", `${randomUUID()}\n`);
       results.add("idle commit, added", this.addedToCommit());
-    }
+    });
     project.requireNoFaults();
   }
 }
@@ -61,11 +79,18 @@ export async function benchCommits(): Promise<void> {
   large.project.fire("claude-code", turn(large.session));
   first.add("commit", large.addedToCommit());
 
-  for (let round = 0; round < ROUNDS; round++) for (const trial of [small, large]) trial.round();
+  rounds(ROUNDS, () => {
+    for (const trial of [small, large]) trial.round();
+  });
   for (const trial of [small, large]) trial.finish();
 
   const isHook = (name: string) => name.startsWith("claude-code");
-  printSection("Commits and commands", [...small.results].filter(([name]) => !isHook(name)).map(([name, series]) => againstFloor(name, series, GOALS[name])));
+  printSection(
+    "Commits and commands",
+    [...small.results].filter(([name]) => !isHook(name)).map(([name, series]) =>
+      againstFloor(name, series, GOALS[name])
+    ),
+  );
   printSection("With 10,000 sessions, 5,000 checkpoints, a 100 MB transcript", [
     ...Array.from(large.results, ([name, series]): Row => {
       const goal = isHook(name) || name in GOALS ? 1.2 : undefined;
@@ -80,30 +105,45 @@ export function benchTree(tracked: number, ignored: number): void {
   const trial = new Trial();
   const { project, twin, session, results } = trial;
   for (const place of [project, twin]) {
-    for (let file = 0; file < tracked; file++) place.write(`src/${file % 500}/${file}.ts`, `export const n = ${file};\n`);
+    for (let file = 0; file < tracked; file++) {
+      place.write(`src/${file % 500}/${file}.ts`, `export const n = ${file};\n`);
+    }
     place.write(".gitignore", "build/\n");
     place.commit();
   }
   for (let file = 0; file < ignored; file++) project.write(`build/${file % 2000}/${file}.js`, "");
 
   const shell = new Results();
-  for (let round = 0; round < ROUNDS / 2; round++) {
+  rounds(ROUNDS / 2, () => {
     project.fire("claude-code", turn(session), results);
     results.add("linked commit, added", trial.addedToCommit());
-    project.fire("claude-code", turn(session, "shell").map((call) => ({ ...call, label: `${call.event}, shell` })), shell);
+    project.fire(
+      "claude-code",
+      turn(session, "shell").map((call) => ({ ...call, label: `${call.event}, shell` })),
+      shell,
+    );
     shell.add("linked commit, shell, added", trial.addedToCommit());
     results.add("git status", project.git("--no-optional-locks", "status", "--porcelain", "-uall"));
-  }
+  });
   project.requireNoFaults();
 
   const status = results.get("git status")!.median;
   const lessStatus = ([name, series]: [string, Series]): Row => {
     const runsStatus = /Pre|Stop|commit/.test(name);
     const ratio = (series.median - (runsStatus ? status : 0)) / series.floor;
-    return { name, series, ratio, of: runsStatus ? "floor, less one git status" : "floor", goal: /commit/.test(name) ? 15 : 4 };
+    return {
+      name,
+      series,
+      ratio,
+      of: runsStatus ? "floor, less one git status" : "floor",
+      goal: /commit/.test(name) ? 15 : 4,
+    };
   };
   printSection(`With ${tracked} tracked and ${ignored} ignored files`, [
-    ...Array.from(results, ([name, series]) => againstFloor(name, series, name === "git status" ? undefined : GOALS[name] ?? 4)),
+    ...Array.from(
+      results,
+      ([name, series]) => againstFloor(name, series, name === "git status" ? undefined : GOALS[name] ?? 4),
+    ),
     ...Array.from(shell, lessStatus),
   ]);
 }

@@ -15,7 +15,10 @@ import type { Project } from "./project.ts";
 
 const CALLS_PER_SESSION = 10;
 
-export async function addHistory(project: Project, { sessions, checkpoints }: { sessions: number; checkpoints: number }): Promise<void> {
+export async function addHistory(
+  project: Project,
+  { sessions, checkpoints }: { sessions: number; checkpoints: number },
+): Promise<void> {
   process.env.HOME = project.home;
   const recorder = new Recorder(findRepository(project.cwd)!, 1000);
   const { store } = recorder;
@@ -26,9 +29,18 @@ export async function addHistory(project: Project, { sessions, checkpoints }: { 
       applyPrompt(recorder, session, { kind: "prompt", key: randomUUID(), text: `Work on part ${number}` }, "hook");
       for (let call = 0; call < CALLS_PER_SESSION; call++) {
         const tokens = { input: 12, cacheRead: 56_000, cacheWrite: 780, cacheWrite1h: 0, output: 340 };
-        recordCall(recorder, session, 1, { kind: "call", call: { key: randomUUID(), model: "claude-opus-5-6", at, tokens, estimated: false, apiCalls: 1 } });
+        recordCall(recorder, session, 1, {
+          kind: "call",
+          call: { key: randomUUID(), model: "claude-opus-5-6", at, tokens, estimated: false, apiCalls: 1 },
+        });
       }
-      addText(store, session.ref, 1, null, `${JSON.stringify({ type: "user", message: { content: `Work on part ${number}` } })}\n`);
+      addText(
+        store,
+        session.ref,
+        1,
+        null,
+        `${JSON.stringify({ type: "user", message: { content: `Work on part ${number}` } })}\n`,
+      );
       noteTouched(store, session.ref, { worktree: "", path: `src/part${number}.ts` });
       send(recorder, session.ref, { type: "end", at, subagentsSurvive: false });
       updateSession(store, session, { watched: 0 });

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { appendCall, hook, startChild, transcriptOf, turn } from "./agents/claude-code.ts";
-import { Results } from "./measure.ts";
+import { Results, rounds } from "./measure.ts";
 import { type HookCall, Project } from "./project.ts";
 import { againstFloor, printSection } from "./report.ts";
 
@@ -20,7 +20,7 @@ export async function benchHooks(): Promise<void> {
     const { turn } = await import(`./agents/${agent}.ts`) as { turn(session: object): HookCall[] };
     const project = new Project([agent]);
     const session = project.session(randomUUID());
-    for (let round = 0; round < ROUNDS; round++) project.fire(agent, turn(session), results);
+    rounds(ROUNDS, () => project.fire(agent, turn(session), results));
     project.requireNoFaults();
   }
   printHooks("Agent hooks", results);
@@ -35,13 +35,17 @@ export function benchSubagents(children: number): void {
   for (let child = 0; child < children; child++) project.fire("claude-code", startChild(session, `child${child}`, 20));
 
   const results = new Results();
-  for (let round = 0; round < ROUNDS; round++) {
+  rounds(ROUNDS, (round) => {
     // One of the others has made a call since the last hook.
     const before = () => appendCall(transcriptOf(session, `child${round % children}`));
     const child = `short${round}`;
     const stops = [hook(session, "SubagentStop", {}, child), { ...hook(session, "Stop"), label: "Stop, pausing" }];
-    project.fire("claude-code", [...startChild(session, child, 1).map((call) => ({ before, ...call })), ...stops], results);
-  }
+    project.fire(
+      "claude-code",
+      [...startChild(session, child, 1).map((call) => ({ before, ...call })), ...stops],
+      results,
+    );
+  });
   project.requireNoFaults();
   printHooks(`Under a budget, ${children} subagents running`, results);
 }
@@ -51,6 +55,6 @@ export function benchIdleHook(): void {
   const elsewhere = new Project(["claude-code"]);
   project.env.HOME = elsewhere.home;
   const results = new Results();
-  for (let round = 0; round < ROUNDS; round++) project.fire("claude-code", [hook(project.session("s"), "Stop")], results);
+  rounds(ROUNDS, () => project.fire("claude-code", [hook(project.session("s"), "Stop")], results));
   printHooks("In a repository that is not enabled", results);
 }

@@ -16,19 +16,39 @@ export interface Place {
 
 export interface Sample {
   ms: number;
-  /** The largest resident set among the process and those that it waited for. */
-  mb: number;
+  /** The largest resident set among the process and those that it waited for; null in a timed round. */
+  mb: number | null;
   stdout: string;
 }
 
+/** A child's own figure for its peak memory starts at its parent's, so GNU time stands between the two. */
+const GNU_TIME = Bun.spawnSync(["/bin/sh", "-c", "/usr/bin/time -f %M true"]).success
+  ? ["/usr/bin/time", "-f", "%M"]
+  : null;
+
+let weighs = false;
+
 /** Runs a command that must succeed. */
 export function run(command: string[], { cwd, env }: Place, input = ""): Sample {
-  const stdin = Buffer.from(input);
+  const stdin = input ? Buffer.from(input) : "ignore";
   const start = performance.now();
-  const result = Bun.spawnSync(command, { cwd, env, stdin: input ? stdin : "ignore" });
+  const { success, stdout, stderr } = Bun.spawnSync(weighs ? [...GNU_TIME!, ...command] : command, { cwd, env, stdin });
   const ms = performance.now() - start;
-  if (!result.success) throw new Error(`${command.join(" ")} failed: ${result.stderr}`);
-  return { ms, mb: result.resourceUsage.maxRSS / (process.platform === "darwin" || result.resourceUsage.maxRSS > 1 << 21 ? 1 << 20 : 1024), stdout: result.stdout.toString() };
+  if (!success) throw new Error(`${command.join(" ")} failed: ${stderr}`);
+  return {
+    ms,
+    mb: weighs ? Number(stderr.toString().trim().split("\n").at(-1)) / 1024 : null,
+    stdout: stdout.toString(),
+  };
+}
+
+/** Runs `work` this many times. Every fifth round measures memory instead of time. */
+export function rounds(count: number, work: (round: number) => void): void {
+  for (let round = 0; round < count; round++) {
+    weighs = GNU_TIME !== null && round % 5 === 4;
+    work(round);
+  }
+  weighs = false;
 }
 
 const NOWHERE: Place = { cwd: SCRATCH, env: {} };
@@ -42,26 +62,27 @@ export function quantile(values: number[], share: number): number {
 
 /** The samples of one thing. */
 export class Series {
-  readonly samples: Sample[] = [];
+  readonly #times: number[] = [];
+  peakMb = NaN;
   readonly #floors: number[] = [];
 
   add(sample: Sample): void {
-    this.samples.push({ ...sample, stdout: "" });
+    if (sample.mb !== null) {
+      this.peakMb = Math.max(this.peakMb || 0, sample.mb);
+      return;
+    }
+    this.#times.push(sample.ms);
     // The first run after other work meets cold caches; the floor is the empty program back to back.
     run([FLOOR], NOWHERE);
     this.#floors.push(run([FLOOR], NOWHERE).ms);
   }
 
   get median(): number {
-    return quantile(this.samples.map(({ ms }) => ms), 0.5);
+    return quantile(this.#times, 0.5);
   }
 
   get p95(): number {
-    return quantile(this.samples.map(({ ms }) => ms), 0.95);
-  }
-
-  get peakMb(): number {
-    return Math.max(...this.samples.map(({ mb }) => mb));
+    return quantile(this.#times, 0.95);
   }
 
   get floor(): number {
@@ -80,6 +101,6 @@ export class Results extends Map<string, Series> {
 /** The floor's own figures. */
 export function floorSeries(): Series {
   const series = new Series();
-  for (let round = 0; round < 100; round++) series.add(run([FLOOR], NOWHERE));
+  rounds(100, () => series.add(run([FLOOR], NOWHERE)));
   return series;
 }

@@ -23,11 +23,11 @@ export function printSection(title: string, rows: Row[]): void {
     name,
     series.median.toFixed(1),
     series.p95.toFixed(1),
-    series.peakMb.toFixed(0),
+    series.peakMb ? series.peakMb.toFixed(0) : "-",
     ratio.toFixed(2),
     `× ${of}`,
     goal === undefined ? "" : `${goal}`,
-    goal === undefined ? "" : ratio <= goal && series.peakMb <= goalMb ? "met" : "MISSED",
+    goal === undefined ? "" : ratio <= goal && !(series.peakMb > goalMb) ? "met" : "MISSED",
   ]);
   const header = [title, "median ms", "p95 ms", "peak MB", "ratio", "", "goal", ""];
   console.log(`\n${table([header, ...lines], [1, 2, 3, 4, 6]).join("\n")}`);

@@ -3,7 +3,7 @@ import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Usage } from "../machines/usage.ts";
 import { generateClaudeLogs, type Shape } from "./claude-logs.ts";
-import { BINARY, Results, run, SCRATCH } from "./measure.ts";
+import { BINARY, Results, rounds, run, SCRATCH } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
 
 const SHAPES: Record<string, Shape> = {
@@ -24,7 +24,7 @@ export function benchUsage(): void {
     const { files } = generateClaudeLogs(join(home, ".claude"), shape);
     const place = { cwd: home, env: { HOME: home } };
     const results = new Results();
-    for (let round = 0; round < 11; round++) {
+    rounds(11, () => {
       const theirs = run([ccusageBinary(), "claude", "daily", "--offline", "--json"], place);
       results.add("ccusage", theirs);
       rmSync(join(home, ".cache/turnbook"), { recursive: true, force: true });
@@ -33,13 +33,17 @@ export function benchUsage(): void {
         requireEqualTotals(ours.stdout, theirs.stdout);
         results.add(name, ours);
       }
-    }
+    });
     const ccusage = results.get("ccusage")!;
     const row = (name: string, goal: number) => {
       const series = results.get(name)!;
       return { name, series, ratio: series.median / ccusage.median, of: "ccusage", goal, goalMb: 150 };
     };
-    printSection(`usage --all, ${title} (${files} files)`, [againstFloor("ccusage", ccusage), row("first run", 0.5), row("later run", 0.1)]);
+    printSection(`usage --all, ${title} (${files} files)`, [
+      againstFloor("ccusage", ccusage),
+      row("first run", 0.5),
+      row("later run", 0.1),
+    ]);
     rmSync(home, { recursive: true });
   }
 }
@@ -47,7 +51,19 @@ export function benchUsage(): void {
 function requireEqualTotals(ours: string, theirs: string): void {
   const { total } = JSON.parse(ours) as { total: Usage };
   const { totals } = JSON.parse(theirs) as { totals: Record<string, number> };
-  const got = [total.input_tokens, total.output_tokens, total.cache_read_tokens, total.cache_creation_tokens, total.cost_usd?.toFixed(4)];
-  const wanted = [totals.inputTokens, totals.outputTokens, totals.cacheReadTokens, totals.cacheCreationTokens, totals.totalCost?.toFixed(4)];
+  const got = [
+    total.input_tokens,
+    total.output_tokens,
+    total.cache_read_tokens,
+    total.cache_creation_tokens,
+    total.cost_usd?.toFixed(4),
+  ];
+  const wanted = [
+    totals.inputTokens,
+    totals.outputTokens,
+    totals.cacheReadTokens,
+    totals.cacheCreationTokens,
+    totals.totalCost?.toFixed(4),
+  ];
   if (got.join() !== wanted.join()) throw new Error(`totals differ: ${got} against ccusage's ${wanted}`);
 }

@@ -9,7 +9,9 @@ interface Session {
   id: string;
 }
 
-const SOURCE = Array.from({ length: 100 }, (_, line) => `export const value${line} = compute(${line}, "text");\n`).join("");
+const SOURCE = Array.from({ length: 100 }, (_, line) => `export const value${line} = compute(${line}, "text");\n`).join(
+  "",
+);
 
 /** The transcript of a session, or of one of its subagents. */
 export function transcriptOf({ home, id }: Session, child?: string): string {
@@ -24,16 +26,32 @@ function append(file: string, rows: object[]): void {
 
 /** Appends a model call, and a tool's output of this many lines of source. */
 export function appendCall(file: string, outputCopies = 1): void {
-  const usage = { input_tokens: 12, output_tokens: 340, cache_read_input_tokens: 56_000, cache_creation_input_tokens: 780 };
-  const message = { id: `msg_${randomUUID()}`, model: "claude-opus-5-6", content: [{ type: "text", text: "Done. ".repeat(60) }], usage };
+  const usage = {
+    input_tokens: 12,
+    output_tokens: 340,
+    cache_read_input_tokens: 56_000,
+    cache_creation_input_tokens: 780,
+  };
+  const message = {
+    id: `msg_${randomUUID()}`,
+    model: "claude-opus-5-6",
+    content: [{ type: "text", text: "Done. ".repeat(60) }],
+    usage,
+  };
   const result = { type: "tool_result", tool_use_id: randomUUID(), content: SOURCE.repeat(outputCopies) };
-  append(file, [{ type: "assistant", requestId: randomUUID(), message }, { type: "user", message: { content: [result] } }]);
+  append(file, [{ type: "assistant", requestId: randomUUID(), message }, {
+    type: "user",
+    message: { content: [result] },
+  }]);
 }
 
 /** A hook of the session, or with `child` of a subagent. */
 export function hook(session: Session, event: string, fields: object = {}, child?: string): HookCall {
   const who = child ? { agent_id: child, agent_type: "general-purpose" } : {};
-  return { event, payload: { session_id: session.id, transcript_path: transcriptOf(session), cwd: session.repo, ...who, ...fields } };
+  return {
+    event,
+    payload: { session_id: session.id, transcript_path: transcriptOf(session), cwd: session.repo, ...who, ...fields },
+  };
 }
 
 /** A turn that rewrites one file, with an edit tool or with a shell command. */
@@ -42,7 +60,9 @@ export function turn(session: Session, how: "edit" | "shell" = "edit"): HookCall
   const prompt_id = randomUUID();
   const prompt = "Rename the values and keep the tests green.";
   const [file_path, content] = [join(session.repo, "values.ts"), `${SOURCE}// Last changed for ${prompt_id}\n`];
-  const tool = how === "edit" ? { tool_name: "Write", tool_input: { file_path, content } } : { tool_name: "Bash", tool_input: { command: "./generate" } };
+  const tool = how === "edit"
+    ? { tool_name: "Write", tool_input: { file_path, content } }
+    : { tool_name: "Bash", tool_input: { command: "./generate" } };
   const call = { prompt_id, tool_use_id: randomUUID(), ...tool };
   const beforeTool = () => {
     append(transcript, [{ type: "user", promptId: prompt_id, turnPromptId: prompt_id, message: { content: prompt } }]);
@@ -61,11 +81,21 @@ export function startChild(session: Session, child: string, calls: number): Hook
   const transcript = transcriptOf(session, child);
   const before = () => {
     for (let call = 0; call < calls; call++) appendCall(transcript);
-    writeFileSync(transcript.replace(/\.jsonl$/, ".meta.json"), '{"agentType": "general-purpose", "description": "Help"}');
+    writeFileSync(
+      transcript.replace(/\.jsonl$/, ".meta.json"),
+      '{"agentType": "general-purpose", "description": "Help"}',
+    );
   };
   return [
-    { ...hook(session, "PreToolUse", { tool_name: "Agent", tool_use_id: randomUUID(), tool_input: {} }), label: "spawn" },
+    {
+      ...hook(session, "PreToolUse", { tool_name: "Agent", tool_use_id: randomUUID(), tool_input: {} }),
+      label: "spawn",
+    },
     hook(session, "SubagentStart", {}, child),
-    { ...hook(session, "PreToolUse", { tool_name: "Read", tool_use_id: randomUUID() }, child), before, label: "subagent's tool" },
+    {
+      ...hook(session, "PreToolUse", { tool_name: "Read", tool_use_id: randomUUID() }, child),
+      before,
+      label: "subagent's tool",
+    },
   ];
 }
