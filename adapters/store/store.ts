@@ -1,8 +1,11 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { codeOf, Failure, messageOf } from "../failure.ts";
 import type { StorePaths } from "./paths.ts";
 import { MIGRATIONS } from "./schema.ts";
+
+/** Whoever opens the store next reads the whole write-ahead log, so it is folded in at this size. */
+const MAX_LOG_BYTES = 512 << 10;
 
 /** The store is missing or is not one that this version may touch. */
 export class StoreUnavailable extends Failure {}
@@ -14,11 +17,13 @@ export function isStoreFault(error: unknown): boolean {
 
 /** An open SQLite store. The files beside this one hold its queries. */
 export class Store {
+  readonly #file: string;
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
   /** Opens an existing store. `patienceMs` is how long a write waits for another process's. */
   constructor(paths: StorePaths, patienceMs: number) {
+    this.#file = paths.database;
     if (!existsSync(paths.database)) {
       throw new StoreUnavailable(`the store ${paths.database} is missing; run \`turnbook doctor --fix\``);
     }
@@ -79,8 +84,22 @@ export class Store {
     }
   }
 
+  /**
+   * Closes the store. The last connection to close copies the write-ahead log into the database and syncs both, which
+   * would be a quarter of a hook's time. A read-only connection cannot, so one is made the last while the log is short.
+   */
   close(): void {
+    const logBytes = statSync(`${this.#file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+    let last: DatabaseSync | undefined;
+    try {
+      if (logBytes > 0 && logBytes < MAX_LOG_BYTES) {
+        (last = new DatabaseSync(this.#file, { readOnly: true })).exec("PRAGMA user_version");
+      }
+    } catch {
+      // Then the log is folded in now.
+    }
     this.#database.close();
+    last?.close();
   }
 
   #statement(sql: string): StatementSync {
