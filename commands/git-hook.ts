@@ -8,5 +8,6 @@ export async function run(name: string, args: string[]): Promise<void> {
   if (!repository || !isEnabled(storePaths(repository.commonDir))) return;
   if (name === "prepare-commit-msg") await prepareCommitMessage(repository, args);
   if (name === "commit-msg") await commitMessage(repository, args);
+  if (name === "pre-push") (await import("../recorder/sharing/pre-push.ts")).prePush(repository, args);
   if (name === "post-commit") await postCommit(repository);
 }

@@ -117,6 +117,27 @@ export function createProgram(): Command {
 
   program.commandsGroup("Share and keep up:");
 
+  program.command("sync").description("fetch and push checkpoints")
+    .option("--remote <name>", "choose the git remote to share them with, now and after each `git push`")
+    .addOption(new Option("--off", "forget the chosen remote").conflicts("remote")).option(...JSON_OUTPUT)
+    .action(async (options) => (await import("./sync.ts")).run(options));
+
+  program.command("sync-after-push", { hidden: true })
+    .action(async () => (await import("./sync-after-push.ts")).run());
+
+  program.command("resume").description("restore the session behind a commit, to go on with it")
+    .argument("<rev>", "a commit or a checkpoint id")
+    .option("--session <id>", "where it has several: this one, by its id or the start of it").option(...JSON_OUTPUT)
+    .action(async (rev, options) => (await import("./resume.ts")).run(rev, options));
+
+  program.command("prune").description("remove old records, or one checkpoint's text")
+    .argument("[checkpoint]", "drop the text of this checkpoint, or of this commit's")
+    .option("--older-than <age>", "remove the sessions that ended longer ago, such as 90d (h, d, w or y)")
+    .option("--checkpoints", "with --older-than: also drop the text of checkpoints that old")
+    .option("--remote", "drop the text on the chosen remote too, and so in every clone that syncs")
+    .option("--dry-run", "only say what would go").option(...JSON_OUTPUT)
+    .action(async (checkpoint, options) => (await import("./prune.ts")).run(checkpoint, options));
+
   program.commandsGroup("Automate:");
 
   program.command("replay").description("run scripted sessions through the real hooks")

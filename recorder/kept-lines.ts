@@ -10,6 +10,11 @@ import type { Recorder } from "./recorder.ts";
 /** Bounds the memory that a long read takes. */
 const BATCH_CHARACTERS = 1 << 20;
 
+/** The key of the mark that says that a line was kept. */
+export function lineKey(id: string): string {
+  return digest(id).toString(36);
+}
+
 /**
  * Copies transcript lines into the store in batches, each line once. They wait there for a checkpoint, because agents
  * rewrite and delete their transcripts.
@@ -20,7 +25,7 @@ export class KeptLines {
   constructor(private readonly recorder: Recorder) {}
 
   add(session: Session, turn: number, { id, text }: FactOf<"line">): void {
-    if (!mark(this.recorder.store, session.ref, "line", digest(id).toString(36))) return;
+    if (!mark(this.recorder.store, session.ref, "line", lineKey(id))) return;
     if (this.#batch?.session.ref !== session.ref || this.#batch.turn !== turn || this.#batch.size > BATCH_CHARACTERS) {
       this.flush();
     }

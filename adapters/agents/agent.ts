@@ -64,8 +64,31 @@ export interface Message {
   at: number | null;
 }
 
+/** A session's or a subagent's kept lines. They come from a checkpoint, so they may be anything. */
+export interface KeptThread {
+  /** Safe as a file name. */
+  id: string;
+  /** Each parsed as JSON. */
+  lines: unknown[];
+}
+
+export interface KeptSession extends KeptThread {
+  tasks: (KeptThread & { parentId: string; type: string | null; description: string | null })[];
+}
+
+/** What lets an agent go on with a session. */
+export interface Restoration {
+  /** The agent's own folder, which holds all the files. */
+  folder: string;
+  /** The session's transcript first. `thread` is the id of the session or subagent whose transcript a file is. */
+  files: { path: string; content: string; thread?: string }[];
+  command: string[];
+}
+
 /** `history.ts`: what reports need. */
 export interface AgentHistory {
+  /** The files from which the agent, started in `root`, continues this session. Absent where that cannot be done. */
+  resume?(session: KeptSession, root: string): Restoration;
   /** The conversation in a thread's kept lines, each already parsed as JSON. */
   messages(lines: unknown[]): Message[];
   /** The variables that move the agent's logs. Logs from different places are never reported together. */

@@ -14,6 +14,8 @@ export type MarkKind =
   /** A report from the task that the value names. Both are kept on the recipient. */
   | "sent"
   | "received"
+  /** Text was pruned, and its bytes are still to be wiped. */
+  | "purge"
   /** A spooled hook that was applied. */
   | "spooled";
 

@@ -25,6 +25,9 @@ export interface StorePaths {
   visitors: string;
   /** Names the remote that the user chose for checkpoints. Git's pre-push script tests it in the shell. */
   syncRemote: string;
+  /** The scratch repository of a running sync, and the lock that lets only one sync or prune run. */
+  transfer: string;
+  upkeepLock: string;
   /** Remembers redaction patterns that ran out of time. */
   slowPatterns: string;
   /** Takes faults and spooled hooks when `folder` cannot be written. */
@@ -46,6 +49,8 @@ export function storePaths(commonDir: string): StorePaths {
     awaitingMessage: `${folder}/awaiting-message`,
     visitors: `${folder}/visitors`,
     syncRemote: `${folder}/sync`,
+    transfer: `${folder}/transfer.git`,
+    upkeepLock: `${folder}/upkeep.lock`,
     slowPatterns: `${folder}/slow-patterns`,
     overflow: join(userFolder(), "overflow", String(digest(commonDir))),
   };

@@ -1,5 +1,6 @@
 /** Read positions, and the transcript lines that wait for a checkpoint. */
 import type { Cursor } from "../agents/agent.ts";
+import { applyBookmarks } from "./bookmarks.ts";
 import type { Store } from "./store.ts";
 
 export interface Transcript {
@@ -18,7 +19,9 @@ export function transcriptsOf(store: Store, session: number): Transcript[] {
 
 /** Notes a transcript of the session, if it is not known yet. */
 export function addTranscript(store: Store, session: number, path: string): void {
-  store.run("INSERT OR IGNORE INTO transcripts (session, path) VALUES (?, ?)", session, path);
+  if (store.run("INSERT OR IGNORE INTO transcripts (session, path) VALUES (?, ?)", session, path)) {
+    applyBookmarks(store, session, path);
+  }
 }
 
 /** Every transcript that is known in a family. */

@@ -3,6 +3,7 @@ import { basename, join, sep } from "node:path";
 import * as z from "zod/mini";
 import { unlessMissing } from "../../failure.ts";
 import { home } from "../../user-folders.ts";
+import { resume } from "./resume.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
@@ -50,6 +51,7 @@ function projectFolders(): string[] {
 }
 
 export const history: AgentHistory = {
+  resume,
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"],
   logs: () =>
