@@ -74,6 +74,11 @@ export function readSettings(paths: StorePaths, root: string): Settings {
   };
 }
 
+/** The user's own redaction patterns, whatever state the clone's file is in. */
+export function personalPatterns(paths: StorePaths): string[] {
+  return readSettingsFile(paths.personalSettings).redact_patterns ?? [];
+}
+
 /** Whether `metadata_only` is on, going by what can still be made out when the settings are broken. */
 export function asksForMetadataOnly(paths: StorePaths, root: string): boolean {
   const [personal, shared] = [paths.personalSettings, sharedSettingsFile(root)].map((file) => {

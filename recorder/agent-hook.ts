@@ -50,7 +50,8 @@ export async function recordHook(
     const refusal = isAnswered ? null : (await import("./budget/fail-closed.ts"))
       .failClosed((await AGENTS[agent].agent()).agent, observation, home, error);
     answer(refusal);
-    const kept = unstored && isStoreFault(error) && spoolForLater(paths, asAnswered(unstored, refusal));
+    const kept = unstored && isStoreFault(error) &&
+      spoolForLater(paths, (await import("./spoolable.ts")).spoolable(home, asAnswered(unstored, refusal)));
     const outcome = refusal ? ` (refused: ${refusal.reason})` : kept ? " (the hook is kept, and applied later)" : "";
     logFault(paths, `${agent} ${event}`, messageOf(error) + outcome);
   } finally {

@@ -44,6 +44,8 @@ function schemas() {
     previous_checkpoint: z.nullable(id),
     folder,
     tasks: z.array(task),
+    /** Who changed each file, a session or a task, and the index in `prompts` of the last turn that did. */
+    changes: z.optional(z.array(z.object({ path: z.string(), owner: z.string(), prompt: z.nullable(count) }))),
     refusals: z.array(z.object({ at: z.string(), owner: z.string(), reason: z.string() })),
   });
   const metadata = z.object({

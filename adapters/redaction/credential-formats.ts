@@ -32,7 +32,7 @@ export function credentialFormatRules(): Rule[] {
     urlRule,
     patternRule(
       ["akia", "asia", "abia", "acca"],
-      /(?:AKIA|ASIA|ABIA|ACCA)(?<![A-Z0-9+/]{5})[A-Z0-9]{16}(?![A-Za-z0-9])/y,
+      /(?:AKIA|ASIA|ABIA|ACCA)(?<![A-Z0-9+]{5})[A-Z0-9]{16}(?![A-Za-z0-9])/y,
     ),
     patternRule(["eyj"], /eyJ[\w-]{8,}(?:\.[\w-]*){0,4}/y, (token) => /^[\w-]+\.(?:eyJ|[\w-]*\.[\w-]{8})/.test(token)),
     // "-----BEGIN" in base64, as in a kubeconfig.

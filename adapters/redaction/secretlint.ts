@@ -70,6 +70,13 @@ export async function withPreset<T>(redact: () => T): Promise<T> {
   return redact();
 }
 
+/** What `redact` returns, or null if it needs the preset and that is not loaded. */
+export function unlessPresetNeeded<T>(redact: () => T): T | null {
+  wasMissed = false;
+  const result = redact();
+  return wasMissed ? null : result;
+}
+
 /** The secrets that one scanner reports in `content`. */
 function scan(scanner: Scanner, content: string): Span[] {
   const spans: Span[] = [];

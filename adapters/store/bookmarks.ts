@@ -7,6 +7,8 @@ export interface Bookmark {
   /** The session's or the subagent's id, and its transcript. */
   id: string;
   path: string;
+  /** The id of its top-level session. */
+  root: string;
   cursor: Cursor | null;
   /** The keys of its `line` marks, for when the agent rewrites or moves the file. */
   lines: string[];
@@ -16,9 +18,10 @@ export interface Bookmark {
   since: string;
 }
 
-export function saveBookmark(store: Store, { agent, id, path, cursor, lines, checkpoint, since }: Bookmark): void {
-  const values = [agent, id, path, JSON.stringify(cursor), JSON.stringify(lines), checkpoint, since];
-  store.run("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?, ?, ?)", ...values);
+export function saveBookmark(store: Store, bookmark: Bookmark): void {
+  const { agent, id, path, root, cursor, lines, checkpoint, since } = bookmark;
+  const values = [agent, id, path, root, JSON.stringify(cursor), JSON.stringify(lines), checkpoint, since];
+  store.run("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ...values);
 }
 
 /** Has the session's transcript read on from its bookmark, if it has one. */

@@ -89,7 +89,7 @@ export function saveTranscriptBlob(store: Store, checkpoint: string, session: nu
 
 /** Moves the family's unclaimed calls and lines, up to this turn, into the checkpoint. */
 export function claimWork(store: Store, checkpoint: string, root: number, upToTurn: number): void {
-  for (const table of ["calls", "texts"]) {
+  for (const table of ["calls", "texts", "refusals"]) {
     const sql = `UPDATE ${table} SET checkpoint = ? WHERE session IN (SELECT ref FROM sessions WHERE root = ?)
       AND checkpoint IS NULL AND turn <= ? RETURNING session`;
     for (const session of new Set(store.column<number>(sql, checkpoint, root, upToTurn))) {

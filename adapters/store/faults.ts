@@ -2,6 +2,7 @@
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import * as z from "zod/mini";
 import { parseJson } from "../agents/jsonl-reader.ts";
+import { redactMessage } from "../redaction/message.ts";
 import { readText } from "../text-file.ts";
 import type { StorePaths } from "./paths.ts";
 import { sideFolders, writeBesideStore } from "./side-files.ts";
@@ -10,7 +11,7 @@ export interface Fault {
   at: number;
   /** The hook or reader that met it. */
   source: string;
-  /** Holds no prompt, transcript or payload text. */
+  /** Holds no prompt, transcript or payload text, and is redacted in case it quotes a setting, a path or git. */
   message: string;
 }
 
@@ -22,7 +23,7 @@ function logsIn(folder: string): [older: string, current: string] {
 
 /** Notes a fault. It never throws. */
 export function logFault(paths: StorePaths, source: string, message: string): void {
-  const fault: Fault = { at: Date.now(), source: source.slice(0, 80), message: message.slice(0, 500) };
+  const fault: Fault = { at: Date.now(), source: source.slice(0, 80), message: redactMessage(message).slice(0, 500) };
   writeBesideStore(paths, (folder) => {
     const [older, current] = logsIn(folder);
     appendFileSync(current, `${JSON.stringify(fault)}\n`, { mode: 0o600 });

@@ -65,8 +65,9 @@ CREATE TABLE reconciled (remote TEXT PRIMARY KEY, local TEXT NOT NULL) WITHOUT R
 
 -- How far a transcript is already accounted for, though its session was pruned or came from another clone.
 CREATE TABLE bookmarks (
-  agent TEXT, id TEXT, path TEXT, cursor TEXT, lines TEXT NOT NULL, checkpoint TEXT, since TEXT NOT NULL,
-  PRIMARY KEY (id, agent, path));
+  agent TEXT, id TEXT, path TEXT, root TEXT NOT NULL, cursor TEXT, lines TEXT NOT NULL, checkpoint TEXT,
+  since TEXT NOT NULL, PRIMARY KEY (id, agent, path));
+CREATE INDEX bookmarks_by_root ON bookmarks (root);
 
 -- A session's or a task's share of a checkpoint.
 CREATE TABLE parts (

@@ -24,9 +24,11 @@ export function addTranscript(store: Store, session: number, path: string): void
   }
 }
 
-/** Every transcript that is known in a family. */
+/** Every transcript that is known in a family, with those of its subagents from before it was pruned or restored. */
 export function familyTranscripts(store: Store, root: number): { id: string; path: string }[] {
-  return store.all("SELECT id, path FROM sessions JOIN transcripts ON session = ref WHERE root = ?", root);
+  const sql = `SELECT id, path FROM sessions JOIN transcripts ON session = ref WHERE root = ?1
+    UNION ALL SELECT id, path FROM bookmarks WHERE root = (SELECT id FROM sessions WHERE ref = ?1)`;
+  return store.all(sql, root);
 }
 
 export function saveTranscript(store: Store, session: number, { path, cursor, turn }: Transcript): void {

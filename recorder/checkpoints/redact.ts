@@ -3,6 +3,7 @@ import type { Metadata } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Batch, redactBatch } from "../../adapters/redaction/batch.ts";
 import { REDACTED } from "../../adapters/redaction/span.ts";
+import { personalPatterns } from "../../adapters/settings.ts";
 import type { Recorder } from "../recorder.ts";
 
 /** The metadata and these pieces of transcript, redacted. Throws where that cannot be done in full. */
@@ -23,8 +24,11 @@ export async function redactCheckpoint(
 /** Redacts the names in metadata that has no text, as far as can be done when {@link redactCheckpoint} has failed. */
 export async function redactNames(recorder: Recorder, metadata: Metadata): Promise<Metadata> {
   const batch = { texts: wordingOf(metadata), lines: [] };
+  const withPatterns = async (patterns: () => string[]) =>
+    rewordAs(metadata, batch, await redactBatch(batch, patterns()));
   return await redactCheckpoint(recorder, metadata, []).then(({ metadata }) => metadata)
-    .catch(async () => rewordAs(metadata, batch, await redactBatch(batch, [])))
+    .catch(() => withPatterns(() => personalPatterns(recorder.paths)))
+    .catch(() => withPatterns(() => []))
     .catch(() => reword(metadata, () => REDACTED));
 }
 
@@ -46,6 +50,7 @@ function reword(metadata: Metadata, replace: (text: string) => string): Metadata
   for (const entry of [copy, ...copy.sessions, ...tasks]) entry.files_touched = entry.files_touched.map(replace);
   for (const session of copy.sessions) {
     session.prompts = session.prompts.map(replace);
+    for (const change of session.changes ?? []) change.path = replace(change.path);
     for (const refusal of session.refusals) refusal.reason = replace(refusal.reason);
   }
   for (const task of tasks) {

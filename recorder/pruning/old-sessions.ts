@@ -29,7 +29,7 @@ export function removeSession({ store, paths }: Recorder, root: Session): void {
   for (const { ref, agent, id } of familyOf(store, root.ref)) {
     const lines = lineKeysOf(store, ref);
     for (const { path, cursor } of transcriptsOf(store, ref)) {
-      saveBookmark(store, { agent, id, path, cursor, lines, checkpoint, since });
+      saveBookmark(store, { agent, id, path, root: root.id, cursor, lines, checkpoint, since });
     }
     retireSession(store, ref);
     if (homeOf(agent, id) === paths.commonDir) forgetHome(agent, id);

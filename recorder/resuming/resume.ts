@@ -57,7 +57,7 @@ export async function resume(records: Records, target: string, wanted = ""): Pro
     importCheckpoints(recorder);
     await recorder.load([agent]);
     const written = writeNewFiles(restoration);
-    recorder.store.transaction(() => written.forEach((file) => markAsRead(recorder, agent, checkpoint_id, file)));
+    recorder.store.transaction(() => written.forEach((file) => markAsRead(recorder, agent, piece, file)));
   }
   const { command } = restoration;
   return { session_id, agent, checkpoint_id, transcript, restored, gaps, command, cwd: repository.root };
@@ -101,7 +101,7 @@ function writeNewFiles({ folder, files }: Restoration): Restoration["files"] {
 function markAsRead(
   recorder: Recorder,
   agent: AgentName,
-  checkpoint: string,
+  { checkpoint: { checkpoint_id: checkpoint }, entry: { session_id: root } }: Piece,
   { path, thread: id }: Restoration["files"][number],
 ): void {
   if (id === undefined) return;
@@ -110,7 +110,7 @@ function markAsRead(
   const cursor = recorder.agent(agent).read({ id, transcript: path }, null, (fact) => {
     if (fact.kind === "line") lines.push(lineKey(fact.id));
   });
-  saveBookmark(store, { agent, id, path, cursor, lines, checkpoint, since: ulid() });
+  saveBookmark(store, { agent, id, path, root, cursor, lines, checkpoint, since: ulid() });
   const known = findSession(store, agent, id);
   if (known) applyBookmarks(store, known.ref, path);
   forgetHome(agent, id);

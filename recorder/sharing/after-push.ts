@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../adapters/failure.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { liveness } from "../../adapters/processes.ts";
-import { createRedactor } from "../../adapters/redaction/redactor.ts";
 import { chosenRemote } from "../../adapters/sharing/choice.ts";
 import { deliveredTips } from "../../adapters/sharing/pushed.ts";
 import { logFault } from "../../adapters/store/faults.ts";
@@ -19,8 +18,6 @@ const POLL_MS = 100;
 /** Waits for git to end, and syncs unless it had commits to push and delivered none. */
 export async function syncAfterPush(repository: Repository, { process, url, announcement }: Push): Promise<void> {
   const paths = storePaths(repository.commonDir);
-  // Git's messages may quote a URL with its password.
-  const log = async (message: string) => logFault(paths, "sync", await createRedactor([]).text(message));
   try {
     while (liveness(process) === "alive") await sleep(POLL_MS);
     const tips = deliveredTips(repository, url, announcement);
@@ -31,8 +28,8 @@ export async function syncAfterPush(repository: Repository, { process, url, anno
     const recorder = requireRecorder(await openRecords(repository));
     markPushedCheckpoints(recorder, tips);
     const { skipped } = await sync(recorder, remote, "background");
-    for (const problem of skipped.slice(0, 3)) await log(problem);
+    for (const problem of skipped.slice(0, 3)) logFault(paths, "sync", problem);
   } catch (error) {
-    await log(`checkpoints wait for the next push or \`turnbook sync\`: ${messageOf(error)}`);
+    logFault(paths, "sync", `checkpoints wait for the next push or \`turnbook sync\`: ${messageOf(error)}`);
   }
 }

@@ -146,7 +146,7 @@ test("a pruned session that goes on counts and stores only what is new", () => {
 
   session.turn("Go on", "next.txt");
   box.commit("Next");
-  expect(session.report()).toMatchObject({ turn_count: 1, total_token_usage: { input_tokens: 300 } });
+  expect(session.report()).toMatchObject({ turn_count: 1, tasks: [], total_token_usage: { input_tokens: 300 } });
   expect(box.explain()[0].sessions[0]).toMatchObject({ prompts: ["Go on"], previous_checkpoint: id });
   expect(everythingKept(box)).not.toContain("regrettable");
 });

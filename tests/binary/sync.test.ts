@@ -56,7 +56,7 @@ test("no kind of git push takes a checkpoint along, and sync has no default remo
 
   expect([status, stderr]).toEqual([1, expect.stringContaining("turnbook sync --remote NAME")]);
   expect(checkpointsAt(box, remote)).toEqual([]);
-  expect(everyObject(box, remote)).not.toContain("claude-code");
+  expect(everyObject(box, remote)).not.toContain("format_version");
   expect(box.run(BINARY, ["sync", "--remote", "nowhere"]).stderr).toContain(
     "no remote named nowhere; choose from origin",
   );
