@@ -186,7 +186,7 @@ test("a clone's settings cannot turn on pushing, nor switch off the user's patte
 });
 
 test("a clone's pattern that never finishes costs the checkpoint its text, and not the commit", () => {
-  const settings = JSON.stringify({ redact_patterns: [`${"a*".repeat(12)}b`] });
+  const settings = JSON.stringify({ redact_patterns: [`${"(a*)".repeat(8)}\\1\\2b`] });
   const { box } = workInCloneWith({ ".turnbook.json": settings }, `${"a".repeat(300)} b`);
 
   expect(box.explain()[0].text).toBe("withheld");
