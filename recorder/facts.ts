@@ -1,5 +1,6 @@
 /** Applies one fact, from a hook or a transcript, to the store. */
 import type { Fact } from "../adapters/agents/facts.ts";
+import { failAdmission } from "../adapters/store/budget.ts";
 import { mark } from "../adapters/store/marks.ts";
 import { findSession, runningChildren, type Session, updateSession } from "../adapters/store/sessions.ts";
 import type { Sighting } from "./delivery.ts";
@@ -49,7 +50,10 @@ export function applyFact(recorder: Recorder, session: Session, fact: Fact, hear
     }
     case "tool_end": {
       const { key } = fact.tool;
-      if (fact.failed && key !== null) endSubagents(recorder, session, ({ spawnKey }) => spawnKey === key);
+      if (fact.failed && key !== null) {
+        endSubagents(recorder, session, ({ spawnKey }) => spawnKey === key);
+        failAdmission(store, session.ref, key);
+      }
       finishEdits(recorder, session, fact, sighting);
       return finishShell(recorder, session, fact, sighting);
     }

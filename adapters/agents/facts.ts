@@ -29,8 +29,8 @@ export interface Tool {
   /** The same at the tool's start and end, in hooks and in the transcript. Null where the agent gives no id. */
   key: string | null;
   edits?: Edit[];
-  /** Set for a shell command. */
-  shell?: { command: string; background?: boolean };
+  /** Set for a shell command. `skipsGitHooks` is for agents that turn git's hooks off in their shells. */
+  shell?: { command: string; background?: boolean; skipsGitHooks?: boolean };
 }
 
 export type Fact =

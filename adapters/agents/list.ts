@@ -25,6 +25,20 @@ export const AGENTS = {
     setup: () => import("./claude-code/setup.ts"),
     history: () => import("./claude-code/history.ts"),
   },
+  "gemini-cli": {
+    title: "Gemini CLI",
+    sessionVariables: [],
+    agent: () => import("./gemini-cli/agent.ts"),
+    setup: () => import("./gemini-cli/setup.ts"),
+    history: () => import("./gemini-cli/history.ts"),
+  },
+  "opencode": {
+    title: "OpenCode",
+    sessionVariables: ["TURNBOOK_OPENCODE_SESSION"],
+    agent: () => import("./opencode/agent.ts"),
+    setup: () => import("./opencode/setup.ts"),
+    history: () => import("./opencode/history.ts"),
+  },
 } satisfies Record<string, AgentEntry>;
 
 export type AgentName = keyof typeof AGENTS;

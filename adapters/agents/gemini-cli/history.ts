@@ -1,0 +1,57 @@
+import { closeSync, openSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { unlessMissing } from "../../failure.ts";
+import type { AgentHistory, Message } from "../agent.ts";
+import { readBytes } from "../jsonl-reader.ts";
+import { maybeText, timeOf } from "../payload.ts";
+import { configFolder } from "./folders.ts";
+import { messageSchema, textsOf, type ToolCall } from "./message.ts";
+import { subagents } from "./subagents.ts";
+
+const results = z.array(
+  z.object({ functionResponse: z.optional(z.object({ response: z.object({ output: maybeText, error: maybeText }) })) }),
+);
+
+function messagesOf(line: unknown): Message[] {
+  const { data } = messageSchema.safeParse(line);
+  if (!data) return [];
+  const text = textsOf(data.content).join("");
+  const said: Message = { role: data.type === "user" ? "user" : "assistant", text, at: timeOf(data.timestamp) ?? null };
+  return [...text ? [said] : [], ...(data.toolCalls ?? []).flatMap(toolMessages)];
+}
+
+function toolMessages({ name, args, result, timestamp }: ToolCall): Message[] {
+  const at = timeOf(timestamp) ?? null;
+  const responses = (results.safeParse(result).data ?? []).flatMap((part) => part.functionResponse?.response ?? []);
+  return [
+    { role: "tool_call", text: `${name} ${JSON.stringify(args ?? {})}`, at },
+    { role: "tool_result", text: responses.map(({ output, error }) => output ?? error ?? "").join("\n"), at },
+  ];
+}
+
+function entriesOf(folder: string): string[] {
+  return (unlessMissing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+}
+
+/** A file's name has only the start of its session's id. The header has all of it. */
+function sessionIdIn(transcript: string): string | undefined {
+  const file = unlessMissing(() => openSync(transcript, "r"));
+  if (file === null) return undefined;
+  try {
+    return readBytes(file, 0, 1024).toString().match(/"sessionId": ?"(\w[\w.-]*)"/)?.[1];
+  } finally {
+    closeSync(file);
+  }
+}
+
+export const history: AgentHistory = {
+  messages: (lines) => lines.flatMap(messagesOf),
+  logs: () =>
+    entriesOf(join(configFolder(), "tmp")).flatMap((project) => entriesOf(join(project, "chats"))).flatMap((path) => {
+      const id = path.endsWith(".jsonl") && sessionIdIn(path);
+      if (!id) return [];
+      const session = { id, transcript: path };
+      return [session, ...subagents(session)].map((thread) => ({ ...thread, sessionId: id }));
+    }),
+};
