@@ -3,12 +3,10 @@ import { writeFileSync } from "node:fs";
 import type { Observation } from "../adapters/agents/facts.ts";
 import { AGENTS } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
-import { reflogLength } from "../adapters/git/reflog.ts";
 import type { Repository } from "../adapters/git/repository.ts";
 import { logFault } from "../adapters/store/faults.ts";
 import { type StorePaths, storePaths } from "../adapters/store/paths.ts";
 import type { Session } from "../adapters/store/sessions.ts";
-import { findShell } from "../adapters/store/shells.ts";
 import { spool } from "../adapters/store/spool.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import type { Refusal } from "../machines/budget/refusals.ts";
@@ -16,6 +14,7 @@ import { updateActivity } from "./activity.ts";
 import { applyHook } from "./apply-hook.ts";
 import { budgetInForce } from "./budget/in-force.ts";
 import { sweepDead } from "./catch-up.ts";
+import { linkWatchedCommits } from "./commits/watched.ts";
 import { type Delivery, takeDelivery } from "./delivery.ts";
 import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
@@ -95,14 +94,7 @@ export function spoolForLater(paths: StorePaths, item: object): boolean {
 }
 
 async function followUp(recorder: Recorder, session: Session, { facts }: Observation): Promise<void> {
-  for (const fact of facts) {
-    const run = fact.kind === "tool_end" && fact.tool.shell &&
-      findShell(recorder.store, session.ref, fact.tool.key ?? "");
-    const worktree = run && recorder.worktree(run.worktree);
-    if (!run || !worktree || run.reflog === null || reflogLength(worktree) <= run.reflog) continue;
-    const { linkUnheardCommits } = await import("./commits/unheard.ts");
-    await linkUnheardCommits(recorder, worktree, session, run.reflog, fact.tool.shell!.command);
-  }
+  await linkWatchedCommits(recorder, session, facts);
   settle(recorder);
   const startsWork = facts.some((fact) =>
     fact.kind === "launch" || fact.kind === "prompt" || fact.kind === "invocation" && fact.first

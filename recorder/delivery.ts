@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Observation } from "../adapters/agents/facts.ts";
 import type { AgentName } from "../adapters/agents/list.ts";
 import { now } from "../adapters/clock.ts";
-import { reflogLength } from "../adapters/git/reflog.ts";
+import { type HeadWatch, watchHeads } from "../adapters/git/head-watch.ts";
 import { currentBranch, locateFile, type Repository } from "../adapters/git/repository.ts";
 import { agentProcess } from "../adapters/processes.ts";
 import type { FilePlace } from "../adapters/store/changes.ts";
@@ -23,7 +23,8 @@ export interface Sighting {
   startedAt: number;
   /** The file system's own time, which lags the clock: nothing that a starting tool will write is older. */
   fileTime: number;
-  reflog: number | null;
+  /** Set when a shell command starts. */
+  heads: HeadWatch | null;
 }
 
 export interface Delivery {
@@ -56,13 +57,13 @@ export function takeDelivery(
       return [];
     })
   );
-  const startsShell = tools.some(({ kind, tool }) => kind === "tool_start" && tool.shell);
+  const starting = tools.find(({ kind, tool }) => kind === "tool_start" && tool.shell)?.tool.shell;
   const sighting = {
     worktree: home?.worktree ?? null,
     files,
     startedAt: performance.timeOrigin,
-    fileTime: startsShell ? fileTime(paths) : Date.now(),
-    reflog: startsShell && home ? reflogLength(home) : null,
+    fileTime: starting ? fileTime(paths) : Date.now(),
+    heads: starting && home ? watchHeads(home, starting.command) : null,
   };
   return {
     kind: "hook",

@@ -1,7 +1,7 @@
 /** Notes when each shell command ran. Commands name no files, so a change is theirs by its time. */
 import type { FactOf, Tool } from "../adapters/agents/facts.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
-import { baselinesOfTurn, endShells, findShell, saveShell } from "../adapters/store/shells.ts";
+import { baselinesOfTurn, type CommitWatch, endShells, findShell, saveShell } from "../adapters/store/shells.ts";
 import type { Effect } from "../machines/session/events.ts";
 import type { Sighting } from "./delivery.ts";
 import type { Recorder } from "./recorder.ts";
@@ -12,9 +12,11 @@ const LONGEST_CUT_OFF_MS = 2 * 60_000;
 const DETACHES = /(?<![&>|])&(?![&>])|\b(nohup|setsid|disown)\b/;
 
 export function startShell(recorder: Recorder, session: Session, { key, shell }: Tool, sighting: Sighting): void {
-  const { worktree, fileTime: started, reflog } = sighting;
+  const { worktree, fileTime: started, heads } = sighting;
   if (!shell || worktree === null) return;
   const background = Number(!!shell.background || DETACHES.test(shell.command));
+  // The person may commit in another terminal meanwhile, but that runs git's hooks if the agent's commits would.
+  const isRunner = !!shell.skipsGitHooks || /commit|\bgit\b/.test(shell.command);
   const turn = turnOf(recorder, session);
   saveShell(recorder.store, {
     session: session.ref,
@@ -24,7 +26,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
     started,
     ended: null,
     background,
-    reflog,
+    watch: heads && JSON.stringify({ ...heads, isRunner } satisfies CommitWatch),
   });
   recorder.unsettled.add(session.root);
 }
@@ -55,7 +57,7 @@ export function finishShell(
       started,
       ended,
       background: 0,
-      reflog: null,
+      watch: null,
     });
   }
   recorder.unsettled.add(session.root);
@@ -82,7 +84,7 @@ export function closeShells(
       started: at - 10,
       ended,
       background: 1,
-      reflog: null,
+      watch: null,
     });
   }
 }

@@ -49,7 +49,7 @@ CREATE INDEX changes_pending ON changes (worktree, path) WHERE pending = 1;
 -- Shell commands whose changes were not looked for yet, and what was dirty before them.
 CREATE TABLE shells (
   session INTEGER, key TEXT, worktree TEXT NOT NULL, turn INTEGER NOT NULL, started REAL NOT NULL, ended REAL,
-  background INTEGER NOT NULL, reflog INTEGER, PRIMARY KEY (session, key)) WITHOUT ROWID;
+  background INTEGER NOT NULL, watch TEXT, PRIMARY KEY (session, key)) WITHOUT ROWID;
 CREATE TABLE baselines (
   root INTEGER, worktree TEXT, turn INTEGER NOT NULL, at REAL NOT NULL, files TEXT NOT NULL, UNIQUE (root, worktree));
 

@@ -1,5 +1,6 @@
 /** When shell commands ran, and what was dirty before them. Times here are wall-clock, to compare with files'. */
 import type { Print } from "../../machines/print.ts";
+import type { HeadWatch } from "../git/head-watch.ts";
 import type { Store } from "./store.ts";
 
 export interface ShellRun {
@@ -12,8 +13,14 @@ export interface ShellRun {
   ended: number | null;
   /** 1 where the command may go on writing after its tool call returns. */
   background: number;
-  /** The length of HEAD's reflog when it started. */
-  reflog: number | null;
+  /** A {@link CommitWatch} as JSON, until its commits have been looked for. */
+  watch: string | null;
+}
+
+/** What tells the commits that were made during a command. */
+export interface CommitWatch extends HeadWatch {
+  /** A commit that ran no git hook meanwhile is the command's own. */
+  isRunner: boolean;
 }
 
 /** A dirty file as a baseline knows it. */
@@ -31,8 +38,8 @@ export interface Baseline {
 /** Adds a run, or widens the one with its key. */
 export function saveShell(store: Store, run: ShellRun): void {
   const sql = `INSERT INTO shells VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET ended = excluded.ended,
-    reflog = coalesce(excluded.reflog, reflog)`;
-  store.run(sql, run.session, run.key, run.worktree, run.turn, run.started, run.ended, run.background, run.reflog);
+    watch = coalesce(watch, excluded.watch)`;
+  store.run(sql, run.session, run.key, run.worktree, run.turn, run.started, run.ended, run.background, run.watch);
 }
 
 export function findShell(store: Store, session: number, key: string): ShellRun | undefined {
@@ -42,6 +49,18 @@ export function findShell(store: Store, session: number, key: string): ShellRun 
 /** Every run whose changes were not looked for yet, with its session's root and process. */
 export function unexaminedShells(store: Store): (ShellRun & { root: number; process: string | null })[] {
   return store.all("SELECT shells.*, root, process FROM shells CROSS JOIN sessions ON ref = session");
+}
+
+/** The family's runs whose commits were not looked for yet, oldest first. */
+export function watchedShells(store: Store, root: number): { run: ShellRun; watch: CommitWatch }[] {
+  const sql = `SELECT shells.* FROM shells CROSS JOIN sessions ON ref = session WHERE root = ? AND watch NOT NULL
+    ORDER BY started`;
+  return store.all<ShellRun>(sql, root).map((run) => ({ run, watch: JSON.parse(run.watch!) as CommitWatch }));
+}
+
+/** Notes that the run's commits were looked for. */
+export function endWatch(store: Store, { session, key }: ShellRun): void {
+  store.run("UPDATE shells SET watch = NULL WHERE session = ? AND key = ?", session, key);
 }
 
 /** Ends the session's open runs at `at`, or `longestMs` after their start if that is earlier. */

@@ -1,35 +1,69 @@
 /** Links commits that an agent's shell command made without git's hooks running. Some agents turn them off. */
+import { commitDiff } from "../../adapters/git/diff.ts";
+import { type HeadMark, movesSince } from "../../adapters/git/head-watch.ts";
 import { isNewWork } from "../../adapters/git/operation.ts";
-import { reflogSince } from "../../adapters/git/reflog.ts";
-import type { Repository } from "../../adapters/git/repository.ts";
-import { findCommit, reservations } from "../../adapters/store/commits.ts";
-import { type Session, sessionByRef } from "../../adapters/store/sessions.ts";
+import type { ReflogEntry } from "../../adapters/git/reflog.ts";
+import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
+import { pendingChanges } from "../../adapters/store/changes.ts";
+import { findCommit, linkCommit, reservations } from "../../adapters/store/commits.ts";
+import { sessionByRef, watchedRoots } from "../../adapters/store/sessions.ts";
+import { updateActivity } from "../activity.ts";
 import { catchUpRoots } from "../catch-up.ts";
+import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
+import { examineWorktree } from "../shell-changes.ts";
 
-/** Looks at the commits that were made since HEAD's reflog had this length, while the session ran `command`. */
-export async function linkUnheardCommits(
-  recorder: Recorder,
-  worktree: Repository,
-  session: Session,
-  reflog: number,
-  command: string,
-): Promise<void> {
+/** A worktree whose HEAD moved while a command ran. */
+export interface Movement {
+  worktree: Repository;
+  mark: HeadMark;
+  /** When the command started. */
+  since: number;
+  root: number;
+  /** The commits are the command's own. Otherwise only the changes that they hold link them. */
+  isRunner: boolean;
+}
+
+/** Links the new commits that no git hook has seen. They get no trailer. */
+export async function linkUnheardCommits(recorder: Recorder, movement: Movement): Promise<void> {
   const { store } = recorder;
-  const unheard = () =>
-    reflogSince(worktree, reflog).filter(({ to, action }) => isNewWork(action) && !findCommit(store, to));
-  if (unheard().length === 0) return;
+  const { worktree, mark, since, root } = movement;
+  const isUnheard = ({ to, action }: ReflogEntry) => isNewWork(action) && !findCommit(store, to);
+  const moves = movesSince(worktree, mark, since).filter(isUnheard);
+  if (moves.length === 0) return;
 
-  const { linkWithoutTrailer, resolveReservations } = await import("./finished.ts");
-  const { writeStaleCheckpoints } = await import("../checkpoints/write.ts");
-  resolveReservations(recorder);
+  (await import("./finished.ts")).resolveReservations(recorder);
   // Somebody's commit is between its hooks right now, and those will link it.
-  if (reservations(store).some((reservation) => reservation.worktree === worktree.worktree)) return;
-  await catchUpRoots(recorder, [sessionByRef(store, session.root)]);
-  // The person may commit in another terminal meanwhile. Then only the changes that the commit holds link it.
-  const runners = /commit|\bgit\b/.test(command) ? [session.root] : [];
-  for (const { from, to, action } of unheard()) {
-    linkWithoutTrailer(recorder, worktree, to, runners, false, action.includes("amend") ? from : undefined);
+  if (reservations(store).some((reservation) => reservation.worktree === worktree.worktree)) moves.pop();
+  const others = watchedRoots(store).filter(({ ref }) => ref !== root);
+  await catchUpRoots(recorder, [sessionByRef(store, root), ...others]);
+  await linkInOrder(recorder, movement, moves.filter(isUnheard));
+  await (await import("../checkpoints/write.ts")).writeStaleCheckpoints(recorder);
+}
+
+/** The working tree shows only what the last commit left, so changes are found before the first and pruned after all. */
+async function linkInOrder(recorder: Recorder, movement: Movement, moves: ReflogEntry[]): Promise<void> {
+  const { store } = recorder;
+  const { worktree, root, isRunner } = movement;
+  const [{ planCommit }, { claimForCommit }] = await Promise.all([import("./plan.ts"), import("./claim.ts")]);
+  const commits = moves.map(({ from, to, action }) => {
+    const amended = action.includes("amend") ? from : undefined;
+    return { oid: to, amended, diff: commitDiff(worktree, to, amended) };
+  });
+  const files = commits.flatMap(({ diff }) => diff.flatMap(({ path, oldPath }) => [path, oldPath]));
+  examineWorktree(recorder, worktree, [root], files);
+
+  for (const { oid, amended, diff } of commits) {
+    const runners = isRunner ? [root] : [];
+    const plan = planCommit(recorder, { worktree, runners, byVisitor: false, diff: () => diff, isMade: true });
+    store.transaction(() => {
+      if (findCommit(store, oid)) return;
+      claimForCommit(recorder, plan, oid, currentBranch(worktree));
+      for (const checkpoint of amended && findCommit(store, amended)?.checkpoints || []) {
+        linkCommit(store, oid, checkpoint);
+      }
+    });
   }
-  await writeStaleCheckpoints(recorder);
+  prunePending(recorder, pendingChanges(store, worktree.worktree));
+  store.transaction(() => updateActivity(recorder));
 }

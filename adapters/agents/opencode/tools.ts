@@ -41,7 +41,7 @@ export function briefArgs(args: ToolArgs): ToolArgs {
 /** What a tool call does to files. */
 export function toolOf(callId: string, name: string, args: ToolArgs): Tool & { key: string } {
   // The id is the provider's, and some providers count from zero in every response.
-  const key = `${callId}:${digest(JSON.stringify(briefArgs(args))).toString(36)}`;
+  const key = `${callId}:${digest(JSON.stringify(args).slice(0, 4000)).toString(36)}`;
   if (name === SHELL_TOOL) return { key, shell: { command: args.command ?? "" } };
   if (!EDIT_TOOLS.includes(name)) return { key };
   if (!args.filePath) return { key, edits: patchEdits(args.patchText ?? "") };

@@ -1,0 +1,79 @@
+/** Notices the commits that a shell command makes, whether or not git's hooks run for them. */
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { unlessMissing } from "../failure.ts";
+import { readText } from "../text-file.ts";
+import { listCommits, readCommit } from "./commits.ts";
+import { type ReflogEntry, reflogLength, reflogSince } from "./reflog.ts";
+import { currentBranch, findWorktree, type Repository } from "./repository.ts";
+import { tryGit } from "./run.ts";
+
+/** Where HEAD stood: its reflog's length, its commit where reflogs are off, or null before the first commit. */
+export type HeadMark = number | string | null;
+
+/** A repository's HEADs when a command started. It is plain JSON. */
+export interface HeadWatch {
+  /** By worktree: the one that the command runs in, and those that it names. */
+  marks: [string, HeadMark][];
+  /** The other worktrees, whose commits are somebody else's. */
+  unwatched: string[];
+}
+
+/** Notes where the HEADs stand that this command, run in `here`, may move. */
+export function watchHeads(here: Repository, command: string): HeadWatch {
+  const watch: HeadWatch = { marks: [], unwatched: [] };
+  for (const name of worktreeNames(here)) {
+    const isNamed = name === here.worktree || command.includes(name || basename(dirname(here.commonDir)));
+    const worktree = isNamed && worktreeNamed(here, name);
+    if (worktree) watch.marks.push([name, markHead(worktree)]);
+    else watch.unwatched.push(name);
+  }
+  return watch;
+}
+
+/** The watched worktrees, and those added since, whose HEAD has moved. */
+export function movedHeads(repository: Repository, watch: HeadWatch): { worktree: Repository; mark: HeadMark }[] {
+  const marks = new Map(watch.marks);
+  return worktreeNames(repository).filter((name) => !watch.unwatched.includes(name)).flatMap((name) => {
+    const worktree = worktreeNamed(repository, name);
+    const mark = marks.get(name) ?? null;
+    return worktree && markHead(worktree) !== mark ? [{ worktree, mark }] : [];
+  });
+}
+
+/** How HEAD moved since the mark was taken at `since`, oldest first. With no reflog, only commits are listed. */
+export function movesSince(worktree: Repository, mark: HeadMark, since: number): ReflogEntry[] {
+  if (reflogLength(worktree) > 0) return reflogSince(worktree, typeof mark === "number" ? mark : 0);
+  if (!headCommit(worktree)) return [];
+  const start = typeof mark === "string" ? readCommit(worktree, mark) : null;
+  const second = Math.floor(since / 1000);
+  const options = ["--first-parent", "--no-merges", "--reverse", `--max-age=${second}`];
+  return listCommits(worktree, start ? ["HEAD", `^${start.oid}`] : ["HEAD"], options).flatMap(
+    ({ oid, parents, at }) => {
+      // Amending and replaying both keep the author's date, and only amending keeps the parent too.
+      if (start?.at === at && start.parents[0] === parents[0]) {
+        return { from: start.oid, to: oid, action: "commit (amend)" };
+      }
+      return at >= second * 1000 ? { from: parents[0] ?? "", to: oid, action: "commit" } : [];
+    },
+  );
+}
+
+function markHead(worktree: Repository): HeadMark {
+  return reflogLength(worktree) || headCommit(worktree);
+}
+
+function headCommit(worktree: Repository): string | null {
+  const branch = currentBranch(worktree);
+  const loose = branch && readText(join(worktree.commonDir, "refs/heads", branch))?.trim();
+  return loose || tryGit(["rev-parse", "-q", "--verify", "HEAD"], { cwd: worktree.root }).stdout.toString().trim() ||
+    null;
+}
+
+function worktreeNames({ commonDir }: Repository): string[] {
+  return ["", ...unlessMissing(() => readdirSync(join(commonDir, "worktrees"))) ?? []];
+}
+
+function worktreeNamed(known: Repository, name: string): Repository | null {
+  return name === known.worktree ? known : findWorktree(known.commonDir, name, known.root);
+}

@@ -1,0 +1,96 @@
+import { describe, expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { GeminiSession } from "../support/gemini-session.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const COMMIT = "git add -A && git commit -qm Work";
+
+describe.each([["on", true], ["off", false]])("commits that run no git hook, with reflogs %s", (_, reflogs) => {
+  function start(options) {
+    const sandbox = new Sandbox({ agents: ["gemini-cli"], ...options });
+    sandbox.write(".git/info/exclude", ".gemini\n");
+    if (!reflogs) {
+      sandbox.git(["config", "core.logAllRefUpdates", "false"]);
+      rmSync(join(sandbox.repo, ".git/logs"), { recursive: true, force: true });
+    }
+    return { sandbox, session: new GeminiSession(sandbox).prompt("Do the work") };
+  }
+  const linking = (session, files_touched) => [{ files_touched, sessions: [{ session_id: session.id }] }];
+
+  test("each of several in one command gets its own files, and every call is claimed once", () => {
+    const { sandbox, session } = start();
+    session.write("a.txt", "a\n").write("b.txt", "b\n");
+    session.shell(`git add a.txt && git commit -qm A && echo c > c.txt && ${COMMIT} && echo d > d.txt && ${COMMIT}`)
+      .stop();
+
+    const found = ["HEAD~2", "HEAD~1", "HEAD"].map((revision) => sandbox.explain(revision));
+    expect(found).toMatchObject([["a.txt"], ["b.txt", "c.txt"], ["d.txt"]].map((files) => linking(session, files)));
+    expect(found.map(([{ token_usage }]) => token_usage?.api_call_count ?? 0)).toEqual([3, 0, 1]);
+    expect(sandbox.explain("HEAD~3")).toEqual([]);
+    expect(sandbox.git(["log", "--format=%B"])).not.toContain("Turnbook-Checkpoint");
+    expect(sandbox.faults()).toEqual([]);
+  });
+
+  test("the first commit of an unborn branch is linked", () => {
+    const { sandbox, session } = start({ unborn: true });
+    session.shell("true").shell(`echo a > a.txt && ${COMMIT}`).stop();
+    expect(sandbox.explain()).toMatchObject(linking(session, ["a.txt"]));
+    expect(sandbox.faults()).toEqual([]);
+  });
+
+  test("a script that commits the person's change links the session that ran it", () => {
+    const { sandbox, session } = start();
+    sandbox.write("save.sh", COMMIT);
+    session.shell("sh save.sh").stop();
+    expect(sandbox.explain()).toMatchObject(linking(session, []));
+  });
+
+  test("an amended commit keeps its checkpoint", () => {
+    const { sandbox, session } = start();
+    session.write("a.txt", "a\n").shell(COMMIT);
+    const [{ checkpoint_id }] = sandbox.explain();
+    session.write("b.txt", "b\n").shell("git add -A && git commit -q --amend -m Both").stop();
+    const checkpoints = sandbox.explain();
+    expect(checkpoints.map((it) => it.checkpoint_id)).toContain(checkpoint_id);
+    expect(checkpoints.flatMap((it) => it.files_touched).sort()).toEqual(["a.txt", "b.txt"]);
+  });
+
+  test("the person's commit during a command, and before it, is not the session's", () => {
+    const { sandbox, session } = start();
+    session.run("git commit -q --allow-empty -m Before");
+    session.use("run_shell_command", { command: "git status" }, () => sandbox.commit("During")).stop();
+    expect([sandbox.explain(), sandbox.explain("HEAD~1")]).toEqual([[], []]);
+  });
+
+  test("a command that is interrupted after its commit is linked when the turn is over", () => {
+    const { sandbox, session } = start();
+    session.write("a.txt", "a\n").ask(["run_shell_command", { command: COMMIT }]);
+    session.before("run_shell_command", { command: COMMIT });
+    session.run(COMMIT);
+    session.hook("SessionEnd");
+    expect(sandbox.explain()).toMatchObject(linking(session, ["a.txt"]));
+  });
+
+  test("a commit in another worktree is linked when the command names or adds it, and not otherwise", () => {
+    const { sandbox, session } = start();
+    for (const name of ["ours", "theirs"]) sandbox.git(["worktree", "add", "-q", `../${name}`]);
+    session.write("../ours/a.txt", "a\n").shell(`cd ../ours && ${COMMIT}`);
+    session.shell(`git worktree add -q ../fresh && cd ../fresh && echo b > b.txt && ${COMMIT}`);
+    session.use("run_shell_command", { command: "git status" }, () => {
+      session.run("git -C ../theirs commit -q --allow-empty -m Theirs");
+    }).stop();
+    expect(sandbox.explain("ours")).toMatchObject(linking(session, ["a.txt"]));
+    expect(sandbox.explain("fresh")).toMatchObject([{ sessions: [{ session_id: session.id }] }]);
+    expect(sandbox.explain("theirs")).toEqual([]);
+  });
+
+  test("a cherry-picked commit claims nothing", () => {
+    const { sandbox, session } = start();
+    session.run(
+      `git checkout -qb side && echo s > s.txt && ${COMMIT} --date=2020-01-01T00:00:00 && git checkout -q main`,
+    );
+    session.shell("git commit -q --allow-empty -m First").shell("git cherry-pick side").stop();
+    expect(sandbox.explain()).toEqual([]);
+  });
+});
