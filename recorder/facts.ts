@@ -23,7 +23,12 @@ export function applyFact(recorder: Recorder, session: Session, fact: Fact, hear
   const source = sighting ? "hook" : "transcript";
   switch (fact.kind) {
     case "call":
-      return recordCall(recorder, session, turnAt(recorder, session, "turn" in heard ? heard : null), fact);
+      return recordCall(
+        recorder,
+        session,
+        turnAt(recorder, session, "turn" in heard && !fact.ahead ? heard : null),
+        fact,
+      );
     case "prompt": {
       const turn = applyPrompt(recorder, session, fact, source);
       if ("turn" in heard) heard.turn = turn;
@@ -61,8 +66,10 @@ export function applyFact(recorder: Recorder, session: Session, fact: Fact, hear
       return applyStop(recorder, session, fact);
     case "launch":
       return void send(recorder, session.ref, { type: "launch", at });
-    case "end":
-      return void send(recorder, session.ref, { type: "end", at, subagentsSurvive: fact.subagentsSurvive ?? false });
+    case "end": {
+      const { subagentsSurvive = false, tentative } = fact;
+      return void send(recorder, session.ref, { type: "end", at, subagentsSurvive, tentative });
+    }
     case "tasks_over":
       for (const id of fact.ids === "all" ? runningChildren(store, session).map(({ id }) => id) : fact.ids) {
         const task = findSession(store, session.agent, id);

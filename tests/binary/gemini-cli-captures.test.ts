@@ -20,6 +20,8 @@ describe.each([1, 2])("with each hook delivered %d times", (times) => {
       const { ledger, hooks, files: logs } = JSON.parse(text);
       const repeated = hooks.flatMap((hook) => Array(times).fill(hook));
       playCapture(sandbox, "gemini-cli", JSON.stringify({ hooks: repeated, files: logs }));
+      const recorded = served(ledger.filter(({ who }) => who !== "aux"));
+      expect(sandbox.json(["usage", "--all"]).total).toMatchObject(recorded);
       // In an untrusted folder, and in a subfolder, Gemini CLI runs no hook.
       if (hooks.length === 0) return expect(sandbox.sessions()).toEqual([]);
 
@@ -32,7 +34,7 @@ describe.each([1, 2])("with each hook delivered %d times", (times) => {
         turn_count: turns,
         files_touched: [...files, ...Object.values(tasks).flat()],
         token_usage: served(ledger.filter(({ who }) => who === "MAIN" || who === "AGAIN")),
-        total_token_usage: served(ledger.filter(({ who }) => who !== "aux")),
+        total_token_usage: recorded,
       });
       expect(session.tasks).toHaveLength(Object.keys(tasks).length);
       for (const [script, files_touched] of Object.entries(tasks)) {

@@ -45,7 +45,7 @@ test("a subagent that ends without handing in a result is lost, and its parent g
 });
 
 test("a subagent that is out of budget is refused all but its report, and its parent only more subagents", () => {
-  const { session } = start("--max-tokens", "300");
+  const { session } = start("--max-tokens", "200");
   const { finish, children: [child] } = delegate(session, "Spend");
   const attempt = (who, ...call) => {
     who.ask(call);

@@ -70,6 +70,7 @@ describe.each([["in the repository", false], ["at both levels, so that each hook
       expect(sandbox.explain()).toMatchObject(
         commits ? [{ files_touched: files, token_usage: usageOf("MAIN", "CHILD") }] : [],
       );
+      expect(sandbox.json(["usage", "--all"]).total).toMatchObject(usageOf("MAIN", "CHILD", "AGAIN"));
       expect(sandbox.faults()).toEqual([]);
     });
   },
@@ -79,7 +80,9 @@ const recording = (name) => Object.fromEntries(CAPTURES)[name];
 
 test.each(["d-deny", "d-deny-subtask-command"])("the plugin throws the budget's refusal of the task in %s", (name) => {
   const sandbox = start();
-  sandbox.turnbook(["budget", "set", "--max-spawns", "0"]);
+  sandbox.turnbook(["budget", "set", "--max-spawns", "1"]);
+  const sessionID = JSON.parse(recording(name)).sessions[0].info.id;
+  sandbox.hook("opencode", "tool.execute.before", { sessionID, tool: "task", callID: "call_earlier" });
   expect(reasonOf(play(sandbox, recording(name)))).toBe("spawn_limit");
 });
 

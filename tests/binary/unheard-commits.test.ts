@@ -59,7 +59,12 @@ describe.each([["on", true], ["off", false]])("commits that run no git hook, wit
   test("the person's commit during a command, and before it, is not the session's", () => {
     const { sandbox, session } = start();
     session.run("git commit -q --allow-empty -m Before");
-    session.use("run_shell_command", { command: "git status" }, () => sandbox.commit("During")).stop();
+    // This test starts the person's commit, so another process must stand for the agent.
+    const { child: agent } = sandbox.start("sleep", ["60"]);
+    sandbox.env.TURNBOOK_AGENT_PID = String(agent.pid);
+    const asPerson = { env: { TURNBOOK_AGENT_PID: "" } };
+    session.use("run_shell_command", { command: "git status" }, () => sandbox.commit("During", asPerson)).stop();
+    agent.kill();
     expect([sandbox.explain(), sandbox.explain("HEAD~1")]).toEqual([[], []]);
   });
 

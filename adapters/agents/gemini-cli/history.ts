@@ -2,8 +2,8 @@ import { closeSync, openSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { unlessMissing } from "../../failure.ts";
+import { readBytes } from "../../file-lines.ts";
 import type { AgentHistory, Message } from "../agent.ts";
-import { readBytes } from "../jsonl-reader.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
 import { messageSchema, textsOf, type ToolCall } from "./message.ts";
@@ -47,6 +47,7 @@ function sessionIdIn(transcript: string): string | undefined {
 
 export const history: AgentHistory = {
   messages: (lines) => lines.flatMap(messagesOf),
+  logVariables: ["GEMINI_CLI_HOME"],
   logs: () =>
     entriesOf(join(configFolder(), "tmp")).flatMap((project) => entriesOf(join(project, "chats"))).flatMap((path) => {
       const id = path.endsWith(".jsonl") && sessionIdIn(path);

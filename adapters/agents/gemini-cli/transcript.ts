@@ -12,7 +12,7 @@ const INJECTED =
 
 export const read = jsonlReader<null>({
   start: () => null,
-  callMarker: '"gemini"',
+  callMarker: 'gemini"',
   read(line) {
     const { row } = line;
     const type = typeof row === "object" && row !== null && "type" in row ? row.type : null;
@@ -69,7 +69,10 @@ function readToolCall({ emit, thread }: Line<null>, messageId: string, call: Too
   const input = parseToolInput(args);
   if (name === SPAWN_TOOL && agentId) {
     const child = subagentOf({ id: thread.id, transcript: thread.transcript! }, agentId);
-    emit({ kind: "task", about: { ...child, ...delegationOf(id, input) } });
+    const about = { ...child, ...delegationOf(id, input) };
+    // Subagents that hand in the same words at the same time are taken for one by their hooks.
+    const reachedGoal = JSON.stringify(call.result ?? "").includes("Termination Reason: GOAL");
+    emit(reachedGoal ? { kind: "stop", live: "nothing", ifRunning: true, about } : { kind: "task", about });
     emit({ kind: "tasks_over", ids: [agentId] });
   }
   // The argument may be relative to a folder that only a hook would have named.

@@ -30,4 +30,8 @@ function logs(): ReturnType<AgentHistory["logs"]> {
   });
 }
 
-export const history: AgentHistory = { messages: (lines) => lines.flatMap(messagesOf), logs };
+export const history: AgentHistory = {
+  messages: (lines) => lines.flatMap(messagesOf),
+  logVariables: ["XDG_DATA_HOME", "OPENCODE_DB"],
+  logs,
+};
