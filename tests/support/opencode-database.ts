@@ -39,9 +39,9 @@ export class OpenCodeDatabase {
       ...times,
       JSON.stringify(info),
     );
-    for (const [index, { id: partId = `prt_${id}_${index}`, ...part }] of parts.entries()) {
+    for (const [index, { id: partId, ...part }] of parts.entries()) {
       this.database.prepare("REPLACE INTO part VALUES (?, ?, ?, ?, ?, ?)")
-        .run(partId, id, session, ...times, JSON.stringify(part));
+        .run(partId ?? `prt_${id}_${index}`, id, session, ...times, JSON.stringify(part));
     }
   }
 }
