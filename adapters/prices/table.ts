@@ -6,7 +6,7 @@ import { userFolder } from "../user-folders.ts";
 import { SUPPLEMENT, SUPPLEMENT_DATE } from "./supplement.ts";
 
 /** The version of the price library whose table is built in. */
-export const BUNDLED_VERSION: string = manifest.dependencies["@pydantic/genai-prices"];
+export const BUNDLED_VERSION: string = manifest.devDependencies["@pydantic/genai-prices"];
 
 /** Where `prices update` keeps its table. */
 export function savedTablePath(): string {

@@ -9,7 +9,7 @@ import { installedExecutable } from "../../adapters/user-folders.ts";
 import { put, sh, snapshot, useSandbox } from "./install-sandbox.ts";
 
 const box = useSandbox();
-const modules = join(import.meta.dir, "../../node_modules");
+const modules = join(import.meta.dir, "../tools/node_modules");
 const HUSKY = `${shellWord(process.execPath)} ${shellWord(join(modules, "husky/bin.js"))}`;
 // The `lefthook` package would install its hooks into this project's own repository, so its binary is used directly.
 const LEFTHOOK = join(modules, `lefthook-${process.platform}-${process.arch}/bin/lefthook`);
