@@ -83,6 +83,8 @@ export type Fact =
     }
     /** A `tentative` end is one that the agent also reports while it waits for subagents. */
     | { kind: "end"; subagentsSurvive?: boolean; tentative?: boolean }
+    /** Another id by which the agent names this thread, as in the variables of its commands. */
+    | { kind: "alias"; id: string }
     /** These subagents are over, whether or not they said so. */
     | { kind: "tasks_over"; ids: string[] | "all" }
     /** Nothing but what `about` says. */

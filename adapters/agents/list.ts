@@ -25,6 +25,20 @@ export const AGENTS = {
     setup: () => import("./claude-code/setup.ts"),
     history: () => import("./claude-code/history.ts"),
   },
+  "codex": {
+    title: "Codex",
+    sessionVariables: ["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+    agent: () => import("./codex/agent.ts"),
+    setup: () => import("./codex/setup.ts"),
+    history: () => import("./codex/history.ts"),
+  },
+  "copilot-cli": {
+    title: "Copilot CLI",
+    sessionVariables: ["COPILOT_AGENT_SESSION_ID"],
+    agent: () => import("./copilot-cli/agent.ts"),
+    setup: () => import("./copilot-cli/setup.ts"),
+    history: () => import("./copilot-cli/history.ts"),
+  },
   "gemini-cli": {
     title: "Gemini CLI",
     sessionVariables: [],

@@ -20,3 +20,8 @@ export function patchEdits(patch: string): Edit[] {
 export function patchHeaders(patch: string): string {
   return patch.split("\n").filter((line) => line.startsWith("*** ")).join("\n");
 }
+
+/** The text that one file's hunks add. */
+export function addedLines(hunks: string): string {
+  return hunks.split("\n").filter((line) => line.startsWith("+")).map((line) => line.slice(1)).join("\n");
+}

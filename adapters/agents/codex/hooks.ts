@@ -1,0 +1,91 @@
+/** Reads Codex's hook payloads. */
+import * as z from "zod/mini";
+import { Failure } from "../../failure.ts";
+import type { Fact, Gate, Observation, Tool } from "../facts.ts";
+import { patchEdits, patchHeaders } from "../patch-files.ts";
+import { maybeText, parseInput, safeId } from "../payload.ts";
+import { agentTool } from "./tools.ts";
+
+const payloadSchema = z.object({
+  session_id: safeId,
+  transcript_path: maybeText,
+  cwd: maybeText,
+  model: maybeText,
+  turn_id: maybeText,
+  prompt: maybeText,
+  source: maybeText,
+  agent_id: z.nullish(safeId),
+  agent_type: maybeText,
+  agent_transcript_path: maybeText,
+  tool_name: maybeText,
+  tool_use_id: maybeText,
+  parent_tool_use_id: maybeText,
+  // Other tools may use the same names for anything.
+  tool_input: z.catch(z.optional(z.object({ command: maybeText, target: maybeText, id: maybeText })), undefined),
+});
+
+type Payload = z.infer<typeof payloadSchema>;
+
+export function observe(event: string, input: unknown): Observation {
+  const payload = parseInput(payloadSchema, input, "not a Codex payload");
+  const { session_id, agent_id, tool_name, tool_input } = payload;
+  // At a subagent's stop, and only there, `transcript_path` is its parent's.
+  const transcript = event === "SubagentStop" ? payload.agent_transcript_path : payload.transcript_path;
+  const patch = tool_name === "apply_patch" && tool_input?.command;
+  return {
+    thread: { id: agent_id ?? session_id, transcript: transcript ?? null },
+    origin: agent_id ? { parent: { id: session_id, transcript: null }, type: payload.agent_type } : undefined,
+    cwd: payload.cwd || process.cwd(),
+    model: payload.model,
+    facts: factsOf(event, payload),
+    gate: event === "PreToolUse" ? gateOf(payload) : undefined,
+    payload: patch ? { ...payload, tool_input: { command: patchHeaders(patch) } } : payload,
+  };
+}
+
+function factsOf(event: string, payload: Payload): Fact[] {
+  const turnKey = payload.turn_id ?? null;
+  switch (event) {
+    case "SessionStart":
+      return payload.source === "compact" ? [] : [{ kind: "launch" }];
+    case "UserPromptSubmit":
+    case "SubagentStart":
+      return [{ kind: "prompt", key: turnKey, text: payload.prompt ?? null }];
+    case "PreToolUse":
+      return [{ kind: "tool_start", tool: toolOf(payload), turnKey }];
+    case "PostToolUse":
+      return [{ kind: "tool_end", tool: toolOf(payload), failed: false }];
+    case "Stop":
+    case "SubagentStop":
+      return [{ kind: "stop", turnKey, live: "unsaid" }];
+    case "Interrupt":
+      return [{ kind: "stop", turnKey, live: "unsaid", failed: true }];
+    case "SessionEnd":
+      return [{ kind: "end" }];
+    default:
+      if (!/^[A-Z][A-Za-z]+$/.test(event)) throw new Failure("not a Codex event");
+      return [];
+  }
+}
+
+function toolOf({ tool_name, tool_use_id, parent_tool_use_id, tool_input }: Payload): Tool {
+  const key = tool_use_id ?? null;
+  const command = tool_input?.command ?? "";
+  if (tool_name === "Bash") return { key, shell: { command } };
+  // A patch inside a shell command may be relative to any folder. That command's run and the transcript cover it.
+  return tool_name === "apply_patch" && !parent_tool_use_id ? { key, edits: patchEdits(command) } : { key };
+}
+
+function gateOf({ tool_name, tool_use_id, tool_input }: Payload): Gate {
+  const key = tool_use_id ?? null;
+  switch (agentTool(tool_name ?? "")) {
+    case "spawn":
+      return { kind: "spawn", key, count: 1 };
+    case "revive":
+      return { kind: "revive", key, target: tool_input?.target ?? tool_input?.id ?? null };
+    case "coordinate":
+      return { kind: "report" };
+    case null:
+      return { kind: "tool", key };
+  }
+}

@@ -1,0 +1,70 @@
+/** Finds Codex's transcripts, `sessions/YYYY/MM/DD/rollout-<time>-<thread id>.jsonl`, and reads their first lines. */
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as z from "zod/mini";
+import { unlessMissing } from "../../failure.ts";
+import type { Agent } from "../agent.ts";
+import type { Thread } from "../facts.ts";
+import { firstRow } from "../first-row.ts";
+import { maybeCount, maybeText, safeId } from "../payload.ts";
+
+const DAY_MS = 86_400_000;
+
+/** A `session_meta` line, without the system prompt. */
+export const metaLine = z.lazy(() =>
+  z.object({
+    timestamp: maybeText,
+    ordinal: maybeCount,
+    type: z.literal("session_meta"),
+    payload: z.object({
+      id: safeId,
+      session_id: z.nullish(safeId),
+      parent_thread_id: z.nullish(safeId),
+      forked_from_id: z.nullish(safeId),
+      agent_path: maybeText,
+      agent_role: maybeText,
+      cwd: maybeText,
+      git: z.nullish(z.object({ branch: maybeText })),
+      subagent_history_start_ordinal: maybeCount,
+    }),
+  })
+);
+
+/** What a transcript's first line says of its thread, or undefined while there is no such line. */
+export function metaOf(transcript: string): z.infer<typeof metaLine>["payload"] | undefined {
+  return metaLine.safeParse(firstRow(transcript)).data?.payload;
+}
+
+export const origin: NonNullable<Agent["origin"]> = ({ id, transcript }) => {
+  const meta = metaOf(transcript);
+  if (meta?.id !== id) return undefined;
+  if (!meta.parent_thread_id) return null;
+  return {
+    parent: threadsNear(transcript, [meta.parent_thread_id])[0]!,
+    type: meta.agent_role ?? "default",
+    // The task's own message may be encrypted, so its name stands for it.
+    description: meta.agent_path && basename(meta.agent_path),
+  };
+};
+
+/** These threads, with their transcripts where those are in the same `sessions` folder as `neighbour`. */
+export function threadsNear(neighbour: string, ids: string[]): Thread[] {
+  const sessions = join(dirname(neighbour), "../../..");
+  const listed = new Map<string, string[]>();
+  const find = (id: string) => {
+    for (const folder of [dirname(neighbour), ...daysOf(id).map((day) => join(sessions, day))]) {
+      if (!listed.has(folder)) listed.set(folder, unlessMissing(() => readdirSync(folder)) ?? []);
+      const name = listed.get(folder)!.find((name) => name.endsWith(`-${id}.jsonl`));
+      if (name) return join(folder, name);
+    }
+    return null;
+  };
+  return ids.map((id) => ({ id, transcript: find(id) }));
+}
+
+/** An id begins with the time at which its thread started. Folders are named in local time, up to a day off. */
+function daysOf(id: string): string[] {
+  if (!/^0[0-9a-f]{7}-[0-9a-f]{4}-/.test(id)) return [];
+  const started = parseInt(id.slice(0, 8) + id.slice(9, 13), 16);
+  return [0, -DAY_MS, DAY_MS].map((shift) => new Date(started + shift).toISOString().slice(0, 10).replaceAll("-", "/"));
+}

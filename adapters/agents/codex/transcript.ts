@@ -1,0 +1,195 @@
+/** Reads Codex's transcripts. */
+import * as z from "zod/mini";
+import type { Agent } from "../agent.ts";
+import type { Edit } from "../facts.ts";
+import { inclusiveTokens } from "../inclusive-tokens.ts";
+import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
+import { addedLines } from "../patch-files.ts";
+import { maybeCount, maybeText, parseInput, safeId, timeOf, writtenLines } from "../payload.ts";
+import { metaLine, metaOf, threadsNear } from "./rollouts.ts";
+import { agentTool } from "./tools.ts";
+
+interface Memo {
+  /** Null until the first line is read. A forked subagent's lines before `firstOrdinal` are its parent's. */
+  own: { isSubagent: boolean; firstOrdinal: number } | null;
+  /** The latest subagents that the thread started. */
+  subagents: string[];
+  /** Calls that start or revive a subagent and have no result yet. */
+  delegations: string[];
+  /** The branch that the thread started on, for reports on sessions that no hook saw. */
+  branch?: string | null;
+}
+
+const MAX_REMEMBERED = 200;
+
+const rowSchema = z.object({
+  timestamp: maybeText,
+  ordinal: maybeCount,
+  type: maybeText,
+  payload: z.catch(
+    z.object({
+      type: maybeText,
+      turn_id: maybeText,
+      name: maybeText,
+      call_id: maybeText,
+      item: z.optional(z.unknown()),
+      error: z.optional(z.unknown()),
+      output: z.optional(z.unknown()),
+    }),
+    {},
+  ),
+});
+
+type Row = z.infer<typeof rowSchema>;
+
+const usageRow = z.lazy(() =>
+  z.object({
+    timestamp: maybeText,
+    payload: z.object({
+      thread_id: maybeText,
+      response_id: maybeText,
+      model: maybeText,
+      // A call with unreadable figures is still a call, of unknown size.
+      usage: z.catch(
+        z.nullish(z.object({
+          input_tokens: maybeCount,
+          cached_input_tokens: maybeCount,
+          cache_write_input_tokens: maybeCount,
+          output_tokens: maybeCount,
+        })),
+        null,
+      ),
+    }),
+  })
+);
+
+const itemSchema = z.lazy(() =>
+  z.object({
+    type: z.string(),
+    id: maybeText,
+    status: maybeText,
+    content: z.catch(z.array(z.object({ text: maybeText })), []),
+    changes: z.optional(z.unknown()),
+    kind: z.optional(z.unknown()),
+    tool: maybeText,
+    prompt: maybeText,
+    agent_thread_id: z.nullish(safeId),
+    receiver_thread_ids: z.nullish(z.array(safeId)),
+  })
+);
+
+const changesSchema = z.lazy(() =>
+  z.record(z.string(), z.object({ content: maybeText, type: maybeText, unified_diff: maybeText, move_path: maybeText }))
+);
+
+export const read = jsonlReader<Memo>({
+  start: () => ({ own: null, subagents: [], delegations: [] }),
+  callMarker: "token_usage_record",
+  read(line) {
+    const row = parseInput(rowSchema, line.row, "line");
+    if (line.memo.own && (row.ordinal ?? Infinity) < line.memo.own.firstOrdinal) return;
+    // `token_count` repeats calls and carries a fork's inheritance. The other kinds are instructions and settings.
+    if (row.type === "token_usage_record") readUsage(line, row);
+    else if (line.callsOnly) return;
+    else if (row.type === "session_meta") readMeta(line);
+    else if (row.type === "event_msg") readEvent(line, row);
+    else if (row.type === "response_item") readDelegation(line, row);
+  },
+});
+
+export const subagents: NonNullable<Agent["subagents"]> = ({ transcript }, cursor) =>
+  threadsNear(transcript, (cursor as JsonlCursor<Memo> | null)?.memo.subagents ?? []);
+
+function keep({ text, emit }: Line<Memo>): void {
+  emit({ kind: "line", id: text, text });
+}
+
+function readMeta({ row, memo, emit }: Line<Memo>): void {
+  if (memo.own) return;
+  const meta = parseInput(metaLine, row, "session_meta line");
+  const { id, parent_thread_id, forked_from_id, subagent_history_start_ordinal } = meta.payload;
+  memo.own = { isSubagent: !!parent_thread_id, firstOrdinal: subagent_history_start_ordinal ?? 0 };
+  if (forked_from_id && !parent_thread_id) emit({ kind: "fork", of: forked_from_id });
+  emit({ kind: "line", id, text: JSON.stringify(meta) });
+}
+
+function readUsage(line: Line<Memo>, { ordinal }: Row): void {
+  const { timestamp, payload: { thread_id, response_id, model, usage } } = parseInput(usageRow, line.row, "usage line");
+  const owner = thread_id ?? line.thread.id;
+  const tokens = inclusiveTokens({
+    input: usage?.input_tokens,
+    cacheRead: usage?.cached_input_tokens,
+    cacheWrite: usage?.cache_write_input_tokens,
+    output: usage?.output_tokens,
+  });
+  const key = `${owner}:${response_id || (ordinal ?? timestamp)}`;
+  const call = { key, model: model ?? null, at: timeOf(timestamp) ?? 0, tokens, estimated: false, apiCalls: 1 };
+  if (owner !== line.thread.id) return line.emit({ kind: "call", call, copy: "inherited" });
+  const { memo, thread, callsOnly } = line;
+  if (callsOnly && memo.branch === undefined) memo.branch = metaOf(thread.transcript!)?.git?.branch ?? null;
+  line.emit({ kind: "call", call, branch: memo.branch });
+  if (!callsOnly) keep(line);
+}
+
+function readEvent(line: Line<Memo>, row: Row): void {
+  const { type, turn_id: turnKey, error } = row.payload;
+  if (type === "item_completed") return readItem(line, row);
+  if (!turnKey) return;
+  // No hook tells that a subagent was put back to work, or that a turn died of an API error.
+  if (type === "task_started" && line.memo.own?.isSubagent) {
+    line.emit({ kind: "prompt", key: turnKey, text: null, at: timeOf(row.timestamp) });
+  } else if (type === "task_complete" || type === "turn_aborted") {
+    line.emit({ kind: "stop", turnKey, live: "unsaid", failed: type === "turn_aborted" || !!error, ifRunning: true });
+  }
+}
+
+function readItem(line: Line<Memo>, { payload, timestamp }: Row): void {
+  const { emit, memo } = line;
+  const item = parseInput(itemSchema, payload.item, "completed item");
+  if (item.type === "HookPrompt") return;
+  const key = item.id ?? null;
+  const at = timeOf(timestamp);
+  if (item.type === "UserMessage") {
+    const text = item.content.flatMap((part) => part.text ?? []).join("\n");
+    emit({ kind: "prompt", key: payload.turn_id ?? key, text, at });
+  }
+  keep(line);
+  // PostToolUse fires neither for a failed patch nor for a command that outlasts its call.
+  if (item.type === "FileChange") {
+    emit({ kind: "tool_end", tool: { key, edits: editsOf(item.changes) }, failed: item.status !== "completed", at });
+  } else if (item.type === "CommandExecution") emit({ kind: "tool_end", tool: { key }, failed: false, at });
+
+  const started = item.kind === "started" && item.agent_thread_id
+    ? [item.agent_thread_id]
+    : item.type === "CollabAgentToolCall" && item.tool === "spawn_agent" && item.receiver_thread_ids;
+  for (const id of started || []) {
+    memo.subagents = [...memo.subagents, id].slice(-MAX_REMEMBERED);
+    memo.delegations = memo.delegations.filter((call) => call !== key);
+    const description = item.prompt?.trim().replace(/\n[^]*/, "").slice(0, 200);
+    emit({ kind: "task", about: { id, transcript: null, spawnKey: key, description } });
+  }
+}
+
+function editsOf(changes: unknown): Edit[] {
+  return Object.entries(parseInput(changesSchema, changes, "file change")).flatMap(([path, change]) => {
+    const wrote = writtenLines(change.type === "add" ? change.content : addedLines(change.unified_diff ?? ""));
+    return change.move_path ? [{ path }, { path: change.move_path, wrote }] : [{ path, wrote }];
+  });
+}
+
+/** Completed items tell of every other tool. What was asked of a subagent, and a refusal, are only here. */
+function readDelegation(line: Line<Memo>, { payload: { type, name, call_id, output } }: Row): void {
+  const { memo } = line;
+  if (type === "agent_message") return keep(line);
+  if (!call_id) return;
+  if (type === "function_call" && ["spawn", "revive"].includes(agentTool(name ?? "") ?? "")) {
+    memo.delegations = [...memo.delegations, call_id].slice(-MAX_REMEMBERED);
+    keep(line);
+  } else if (type === "function_call_output" && memo.delegations.includes(call_id)) {
+    memo.delegations = memo.delegations.filter((call) => call !== call_id);
+    keep(line);
+    // Success is answered with JSON or with nothing, and a failure in words.
+    const failed = typeof output === "string" && /^[^{]/.test(output);
+    if (failed) line.emit({ kind: "tool_end", tool: { key: call_id }, failed });
+  }
+}

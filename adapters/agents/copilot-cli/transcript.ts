@@ -1,0 +1,171 @@
+/** Reads Copilot CLI's transcripts. A subagent's lines are in its root's file, marked with its id. */
+import * as z from "zod/mini";
+import type { Edit, Fact } from "../facts.ts";
+import { firstRow } from "../first-row.ts";
+import { jsonlReader, type Line } from "../jsonl-reader.ts";
+import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
+import { callOf, usageSchema } from "./calls.ts";
+import { EDIT_TOOLS, editsOf, isNotification, parseArguments } from "./tools.ts";
+
+interface Memo {
+  /** The id of the latest prompt. */
+  turnKey: string | null;
+  /** Edits that were asked for and have no result yet, by tool call. */
+  edits: Record<string, Edit[]>;
+  /** The session that made the root's latest call: another one, in lines that a fork copied. */
+  source: string | null;
+  lastCall: { key: string; sequence: number | null } | null;
+  /** The branch that the session started on, for reports on sessions that no hook saw. */
+  branch?: string | null;
+}
+
+const rowSchema = z.lazy(() =>
+  z.object({
+    type: z.string(),
+    id: maybeText,
+    timestamp: maybeText,
+    agentId: z.nullish(safeId),
+    data: z.record(z.string(), z.unknown()),
+  })
+);
+
+type Row = z.infer<typeof rowSchema>;
+
+/** A line whose facts are about the session or subagent that wrote it. */
+type Entry = Line<Memo> & { row: Row };
+
+const messageSchema = z.lazy(() =>
+  z.object({
+    content: maybeText,
+    messageId: maybeText,
+    source: maybeText,
+    isAutopilotContinuation: z.nullish(z.boolean()),
+    toolRequests: z.nullish(
+      z.array(z.object({ toolCallId: z.string(), name: z.string(), arguments: z.optional(z.unknown()) })),
+    ),
+  })
+);
+
+const resultSchema = z.lazy(() =>
+  z.object({
+    toolCallId: z.string(),
+    success: z.nullish(z.boolean()),
+    fileEdits: z.nullish(z.array(z.object({ path: z.string() }))),
+    result: z.nullish(z.object({ content: maybeText })),
+    error: z.nullish(z.object({ message: maybeText })),
+  })
+);
+
+const startSchema = z.lazy(() =>
+  z.object({ toolCallId: maybeText, agentType: maybeText, agentDescription: maybeText, parentId: z.nullish(safeId) })
+);
+
+const firstRowSchema = z.lazy(() => z.object({ data: z.object({ context: z.object({ branch: maybeText }) }) }));
+
+/** Every other kind of line is bookkeeping, or the system prompt, which is not ours to keep. */
+const READERS = new Map<unknown, (entry: Entry) => void>([
+  ["session.usage_record", (entry) => readCall(entry, "usage")],
+  ["session.compaction_complete", (entry) => readCall(entry, "compactionTokensUsed")],
+  ["user.message", readPrompt],
+  ["assistant.message", readReply],
+  ["tool.execution_complete", readResult],
+  ["subagent.started", readStart],
+  ["system.notification", (entry) => keep(entry, { content: entry.row.data.content })],
+  ["subagent.failed", readFailure],
+  ["session.error", readFailure],
+  ["abort", readFailure],
+]);
+
+export const readTranscript = jsonlReader<Memo>({
+  start: () => ({ turnKey: null, edits: {}, source: null, lastCall: null }),
+  callMarker: "inputTokens",
+  read(line) {
+    const reader = READERS.get(line.row instanceof Object && "type" in line.row ? line.row.type : null);
+    if (!reader) return;
+    const row = parseInput(rowSchema, line.row, "line");
+    const about = row.agentId ? { id: row.agentId, transcript: null } : undefined;
+    const emit = (fact: Fact) => {
+      if (!line.callsOnly || fact.kind === "call") line.emit({ about, at: timeOf(row.timestamp), ...fact });
+    };
+    reader({ ...line, row, emit });
+  },
+});
+
+/** Keeps the line with `data` only, which leaves out telemetry and what Copilot added to a prompt. */
+function keep({ row, text, emit, callsOnly }: Entry, data: object): void {
+  if (!callsOnly) emit({ kind: "line", id: row.id ?? text, text: JSON.stringify({ ...row, data }) });
+}
+
+function readCall(entry: Entry, field: string): void {
+  const { row: { data, agentId, timestamp }, thread, memo, emit } = entry;
+  if (!data[field]) return;
+  const usage = parseInput(usageSchema, data[field], "usage line");
+  const { sourceSessionId: source, sequence = null } = usage.accounting ?? {};
+  if (source && !agentId) memo.source = source;
+  const owner = agentId ?? memo.source ?? thread.id;
+  const call = callOf(owner, timeOf(timestamp) ?? 0, usage);
+  const isTwin = memo.lastCall?.key === call.key && memo.lastCall.sequence !== sequence;
+  if (isTwin) call.key += `:${sequence}`;
+  else memo.lastCall = { key: call.key, sequence };
+  if (entry.callsOnly && memo.branch === undefined) memo.branch = startingBranch(thread.transcript!);
+  emit({ kind: "call", call, branch: memo.branch, copy: agentId || owner === thread.id ? undefined : "suspected" });
+  // A subagent's commands get this id as COPILOT_AGENT_SESSION_ID.
+  if (agentId && source) emit({ kind: "alias", id: source });
+  keep(entry, { [field]: usage, summaryContent: data.summaryContent });
+}
+
+function startingBranch(transcript: string): string | null {
+  return firstRowSchema.safeParse(firstRow(transcript)).data?.data.context.branch ?? null;
+}
+
+function readPrompt(entry: Entry): void {
+  const { row, memo, emit } = entry;
+  const message = parseInput(messageSchema, row.data, "user message");
+  if (!row.agentId) {
+    if ((message.source ?? "user") !== "user" || message.isAutopilotContinuation) return;
+    if (!isNotification(message.content)) {
+      memo.turnKey = message.messageId ?? row.id ?? null;
+      emit({ kind: "prompt", key: memo.turnKey, text: message.content ?? null });
+    }
+  }
+  keep(entry, message);
+}
+
+function readReply(entry: Entry): void {
+  const message = parseInput(messageSchema, entry.row.data, "assistant message");
+  keep(entry, message);
+  for (const { toolCallId, name, arguments: given } of message.toolRequests ?? []) {
+    if (EDIT_TOOLS.includes(name)) entry.memo.edits[toolCallId] = editsOf(name, parseArguments(given));
+  }
+}
+
+function readResult(entry: Entry): void {
+  const { row, memo, emit } = entry;
+  const result = parseInput(resultSchema, row.data, "tool result");
+  keep(entry, result);
+  const { toolCallId: key, success, fileEdits } = result;
+  const asked = Object.hasOwn(memo.edits, key) ? memo.edits[key] : undefined;
+  delete memo.edits[key];
+  // The result has absolute paths; the request has what was written.
+  const edits = fileEdits?.map(({ path }) => ({
+    path,
+    wrote: asked?.find((edit) => edit.path === path || path.endsWith(`/${edit.path}`))?.wrote,
+  })) ?? asked;
+  if (edits || success === false) emit({ kind: "tool_end", tool: { key, edits }, failed: success === false });
+}
+
+function readStart(entry: Entry): void {
+  const { row: { agentId: id, data }, emit } = entry;
+  if (!id) return;
+  const start = parseInput(startSchema, data, "subagent start");
+  const { toolCallId: spawnKey, agentType: type, agentDescription: description, parentId } = start;
+  const parent = parentId ? { id: parentId, transcript: null } : undefined;
+  emit({ kind: "task", about: { id, transcript: null, parent, type, description, spawnKey } });
+  keep(entry, start);
+}
+
+/** A turn that fails or is cancelled gets no stop. */
+function readFailure({ row: { agentId }, memo, emit }: Entry): void {
+  if (!agentId && !memo.turnKey) return;
+  emit({ kind: "stop", turnKey: agentId ? null : memo.turnKey, live: "unsaid", failed: true, ifRunning: true });
+}

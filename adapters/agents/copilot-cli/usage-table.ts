@@ -1,0 +1,48 @@
+/** Reads the table in which Copilot CLI notes each call at once, while its transcript waits in a buffer. */
+import { existsSync } from "node:fs";
+import { DatabaseSync } from "node:sqlite";
+import * as z from "zod/mini";
+import type { Fact } from "../facts.ts";
+import { safeId, timeOf } from "../payload.ts";
+import { callOf, usageSchema } from "./calls.ts";
+
+/** Only the conversations' own calls, whose owners the transcript is known to name in the same way. */
+const QUERY = `SELECT id, agent_id, created_at, model, input_tokens AS inputTokens, output_tokens AS outputTokens,
+  cache_read_tokens AS cacheReadTokens, cache_write_tokens AS cacheWriteTokens FROM assistant_usage_events
+  WHERE session_id = ? AND id > ? AND initiator IN ('user', 'agent', 'sub-agent') ORDER BY id`;
+
+const rowSchema = z.lazy(() =>
+  z.object({ id: z.number(), agent_id: z.nullable(safeId), created_at: z.string().check(z.regex(/\.\d{3}Z$/)) })
+);
+
+/** Emits the session's calls in the rows after `lastRow`, and gives the last row now. */
+export function readUsageTable(file: string, sessionId: string, lastRow: number, emit: (fact: Fact) => void): number {
+  for (const row of rowsAfter(file, sessionId, lastRow)) {
+    const { data } = rowSchema.safeParse(row);
+    const usage = usageSchema.safeParse(row).data;
+    if (!data || !usage) continue;
+    const call = callOf(data.agent_id ?? sessionId, timeOf(data.created_at) ?? 0, usage);
+    emit({
+      kind: "call",
+      call,
+      ahead: true,
+      about: data.agent_id ? { id: data.agent_id, transcript: null } : undefined,
+    });
+    lastRow = data.id;
+  }
+  return lastRow;
+}
+
+function rowsAfter(file: string, sessionId: string, lastRow: number): unknown[] {
+  if (!existsSync(file)) return [];
+  let database: DatabaseSync | undefined;
+  try {
+    database = new DatabaseSync(file, { readOnly: true });
+    return database.prepare(QUERY).all(sessionId, lastRow);
+  } catch {
+    // The table is Copilot's own affair, and may be locked or different. The transcript has the same calls shortly.
+    return [];
+  } finally {
+    database?.close();
+  }
+}
