@@ -147,6 +147,10 @@ export function createProgram(): Command {
 
   program.command("redact-batch", { hidden: true }).action(async () => (await import("./redact-batch.ts")).run());
 
+  program.command("export").description("print a recorded session as a redacted replay script")
+    .argument("<session>", "its id or the start of it").option("--json", "print the script as JSON instead of YAML")
+    .action(async (id, options) => (await import("./export.ts")).run(id, options));
+
   program.command("hook").description("what the installed hooks call; reads the payload from stdin")
     .argument("<agent>", "an agent's name, or git").argument("<event>", "the agent's name for the event");
 

@@ -1,4 +1,5 @@
 /** The three parts of an agent's adapter. Each is loaded on its own, so that a hook loads only the first. */
+import type { Call } from "../../machines/usage.ts";
 import type { Repository } from "../git/repository.ts";
 import type { ConfigFile } from "../install/config-file.ts";
 import type { Fact, Observation, Origin, Thread } from "./facts.ts";
@@ -96,3 +97,17 @@ export interface AgentHistory {
   /** Every transcript that the agent keeps on this machine, with its top-level session's id. */
   logs(): (Thread & { transcript: string; sessionId: string })[];
 }
+
+/** A thread as the store knows it at some moment. */
+export interface RecordedThread extends Thread {
+  transcript: string;
+  origin: Origin & { isNested: boolean } | null;
+  /** Its calls so far, oldest first. */
+  calls(): Call[];
+}
+
+/**
+ * `side-files.ts`: what `export` needs from an agent whose reader looks at more than the transcript. It gives those
+ * other files as JSON by path, made from the records because the agent may have deleted its own.
+ */
+export type SideFiles = (thread: RecordedThread) => Record<string, object>;

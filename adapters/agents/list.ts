@@ -1,12 +1,13 @@
-import type { Agent, AgentHistory, AgentSetup } from "./agent.ts";
+import type { Agent, AgentHistory, AgentSetup, SideFiles } from "./agent.ts";
 
-interface AgentEntry {
+export interface AgentEntry {
   title: string;
   /** Variables that name the session or subagent in the commands that the agent runs. With none, ancestry tells. */
   sessionVariables: string[];
   agent(): Promise<{ agent: Agent }>;
   setup(): Promise<{ setup: AgentSetup }>;
   history(): Promise<{ history: AgentHistory }>;
+  sideFiles?(): Promise<{ sideFiles: SideFiles }>;
 }
 
 /** Every supported agent, by the name that commands and hooks use. */
@@ -17,6 +18,7 @@ export const AGENTS = {
     agent: () => import("./antigravity/agent.ts"),
     setup: () => import("./antigravity/setup.ts"),
     history: () => import("./antigravity/history.ts"),
+    sideFiles: () => import("./antigravity/side-files.ts"),
   },
   "claude-code": {
     title: "Claude Code",
@@ -24,6 +26,7 @@ export const AGENTS = {
     agent: () => import("./claude-code/agent.ts"),
     setup: () => import("./claude-code/setup.ts"),
     history: () => import("./claude-code/history.ts"),
+    sideFiles: () => import("./claude-code/side-files.ts"),
   },
   "codex": {
     title: "Codex",
