@@ -118,6 +118,11 @@ export function parseRefs(listing: string): Map<string, string> {
   return refs;
 }
 
+/** Packs the archive if git finds that it has gathered too many loose objects or packs. */
+export function tidyArchive(paths: Archive): void {
+  git(["-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"], inArchive(paths));
+}
+
 /** Deletes every object that no checkpoint holds any more. Nothing may write to the archive meanwhile. */
 export function purgeArchive(paths: Archive): void {
   git(["reflog", "expire", "--expire=now", "--all"], inArchive(paths));

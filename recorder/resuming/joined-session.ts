@@ -2,13 +2,17 @@
 import type { KeptSession } from "../../adapters/agents/agent.ts";
 import { parseJson } from "../../adapters/agents/jsonl-reader.ts";
 import { safeId } from "../../adapters/agents/payload.ts";
-import { type Archive, type Checkpoint, readArchive, readCheckpoints } from "../../adapters/checkpoints/archive.ts";
-import { refOf, type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
+import { type Archive, checkpointRefs, readArchive } from "../../adapters/checkpoints/archive.ts";
+import { type Copy, readCopies } from "../../adapters/checkpoints/copies.ts";
+import { type Metadata, refOf, type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
+
+/** A session's checkpoints are mostly close in time, so reading their neighbours too saves a run of git for each. */
+const READ_AHEAD = 100;
 
 /** A session's share of one checkpoint. */
 export interface Piece {
-  checkpoint: Checkpoint["metadata"];
+  checkpoint: Metadata;
   entry: SessionEntry;
 }
 
@@ -45,9 +49,16 @@ export function joinedSession(archive: Archive, last: Piece): { session: KeptSes
 /** Oldest first. The chain ends where a checkpoint is not in this clone, or where it would go round in a circle. */
 function piecesUpTo(archive: Archive, last: Piece): { pieces: Piece[]; missing: string[] } {
   const pieces = new Map([[last.checkpoint.checkpoint_id, last]]);
+  const refs = [...checkpointRefs(archive)].sort(([a], [b]) => a < b ? -1 : 1);
+  const read = new Map<string, Copy | Failure>();
+  const readUpTo = (newest: string) =>
+    readCopies(archive, new Map(refs.filter(([id]) => id <= newest).slice(-READ_AHEAD)));
   let id = last.entry.previous_checkpoint;
   while (id && !pieces.has(id)) {
-    const checkpoint = readCheckpoints(archive, [id]).get(id)?.metadata;
+    if (!read.has(id)) readUpTo(id).forEach((copy, key) => read.set(key, copy));
+    const copy = read.get(id);
+    if (copy instanceof Failure) throw copy;
+    const checkpoint = copy?.metadata;
     const entry = checkpoint?.sessions.find(({ session_id, agent }) =>
       session_id === last.entry.session_id && agent === last.entry.agent
     );

@@ -97,14 +97,22 @@ function updatesFor(
     return !remote.has(id) && row?.published && !lacksOthersText(recorder, row);
   }));
 
-  const merged = new Map<string, Tree>();
-  const compared = new Map([...local].filter(([id, commit]) => theirs.has(id) && commit !== remote.get(id)));
-  for (const [id, ours] of readValid(transfer, compared).valid) {
-    const wanted = wantedThere(recorder, rows.get(id)!, ours, theirs.get(id)!);
+  const changed = new Map<string, Tree>();
+  // Under `metadata_only`, checkpoints from before it was set go out without their text too.
+  const toRead = [...local].filter(([id, commit]) =>
+    theirs.has(id) ? commit !== remote.get(id) : commits.has(id) && !recorder.keepsText
+  );
+  for (const [id, ours] of readValid(transfer, new Map(toRead)).valid) {
+    const offered = recorder.keepsText ? ours : withoutText(ours, "metadata_only");
+    const there = theirs.get(id);
+    const wanted = there ? wantedThere(recorder, rows.get(id)!, offered, there) : offered;
     if (wanted === ours) commits.set(id, local.get(id)!);
-    else if (wanted !== theirs.get(id)) merged.set(id, treeOf(wanted));
+    else if (wanted !== there) changed.set(id, treeOf(wanted));
   }
-  return [...commits, ...stage(transfer, merged)].map(([id, commit]) => ({ id, commit, expected: remote.get(id) }));
+  return Array.from(
+    new Map([...commits, ...stage(transfer, changed)]),
+    ([id, commit]) => ({ id, commit, expected: remote.get(id) }),
+  );
 }
 
 /** The newer of the two, with the commits of both. Text that was dropped only here is not taken from the others. */

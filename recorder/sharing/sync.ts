@@ -1,5 +1,5 @@
 /** Brings this clone's checkpoints and a remote's together. */
-import { createArchive } from "../../adapters/checkpoints/archive.ts";
+import { createArchive, tidyArchive } from "../../adapters/checkpoints/archive.ts";
 import { Failure } from "../../adapters/failure.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { type Endpoint, endpointsOf } from "../../adapters/sharing/endpoints.ts";
@@ -47,6 +47,7 @@ export async function sync(recorder: Recorder, remote: string, manner: Manner): 
   } finally {
     await purgeIfRequested(recorder);
   }
+  tidyArchive(recorder.paths);
   const all = (list: (round: Exchanged) => string[]) => [...new Set(rounds.flatMap(list))].sort();
   return {
     remote,
@@ -59,6 +60,7 @@ export async function sync(recorder: Recorder, remote: string, manner: Manner): 
 
 /** The checkpoints that a sync would offer a remote, and this clone's own that it would keep back. */
 export function preview(recorder: Recorder): { ready: string[]; waiting: string[] } {
+  importCheckpoints(recorder);
   markPushedCheckpoints(recorder);
   return ownCheckpoints(recorder);
 }

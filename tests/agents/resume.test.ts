@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { Sandbox } from "../support/sandbox.ts";
 import { addRemote, cloneOf, pushQuietly } from "../support/team.ts";
 import { claudeCode } from "./harness/clis/claude-code.ts";
+import { geminiCli } from "./harness/clis/gemini-cli.ts";
 import { marker } from "./harness/script.ts";
 import { scriptedAgent } from "./harness/scripted-agent.ts";
 
@@ -45,7 +46,7 @@ async function goOn(cli, mate) {
   return { heard: requests[0], ledger, sessionId };
 }
 
-for (const cli of [claudeCode]) {
+for (const cli of [claudeCode, geminiCli]) {
   test(`${cli.name} goes on in a second clone with the whole conversation, and only what is new is recorded`, async () => {
     const { remote, sessionId, last } = await sharedSession(cli);
     const mate = cloneOf(remote, { agents: [cli.name] });

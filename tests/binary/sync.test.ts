@@ -362,3 +362,16 @@ test("a thousand checkpoints are one push and one fetch", () => {
   expect(mate.json(["sync", "--remote", "origin"], { env: { GIT_TRACE: trace } }).fetched).toHaveLength(1001);
   expect(mate.read(trace).match(/built-in: git fetch /g)).toHaveLength(1);
 });
+
+test("under metadata_only, a checkpoint from before it was set goes out without its text", () => {
+  const box = new Sandbox();
+  const remote = addRemote(box);
+  const id = work(box, "a.txt");
+  pushQuietly(box);
+  box.write(".git/turnbook/settings.json", '{"metadata_only": true}');
+  box.turnbook(["sync", "--remote", "origin"]);
+
+  expect(metadataAt(box, remote, id).text).toBe("metadata_only");
+  expect(everyObject(box, remote)).not.toContain("Working.");
+  expect(box.json(["sync"])).toMatchObject({ fetched: [], pushed: [] });
+});

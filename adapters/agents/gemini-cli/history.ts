@@ -8,6 +8,7 @@ import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
 import { messageSchema, textsOf, type ToolCall } from "./message.ts";
 import { subagents } from "./subagents.ts";
+import { resume } from "./resume.ts";
 
 const results = z.array(
   z.object({ functionResponse: z.optional(z.object({ response: z.object({ output: maybeText, error: maybeText }) })) }),
@@ -46,6 +47,7 @@ function sessionIdIn(transcript: string): string | undefined {
 }
 
 export const history: AgentHistory = {
+  resume,
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["GEMINI_CLI_HOME"],
   logs: () =>
