@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.ts";
 import { addRemote, cloneOf, pushQuietly } from "../support/team.ts";
 import { claudeCode } from "./harness/clis/claude-code.ts";
 import { geminiCli } from "./harness/clis/gemini-cli.ts";
+import { codex } from "./harness/clis/codex.ts";
+import { copilotCli } from "./harness/clis/copilot-cli.ts";
 import { marker } from "./harness/script.ts";
 import { scriptedAgent } from "./harness/scripted-agent.ts";
 
@@ -46,7 +48,7 @@ async function goOn(cli, mate) {
   return { heard: requests[0], ledger, sessionId };
 }
 
-for (const cli of [claudeCode, geminiCli]) {
+for (const cli of [claudeCode, geminiCli, codex, copilotCli]) {
   test(`${cli.name} goes on in a second clone with the whole conversation, and only what is new is recorded`, async () => {
     const { remote, sessionId, last } = await sharedSession(cli);
     const mate = cloneOf(remote, { agents: [cli.name] });

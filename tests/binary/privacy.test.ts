@@ -40,6 +40,7 @@ test("secrets in a prompt, a tool's output, a task and its transcript reach no o
   expect(box.faults()).toHaveLength(1);
   const [logs, id] = [box.read(".git/turnbook/faults.jsonl"), box.explain()[0].checkpoint_id];
   expect(leaked(objectsOf(box) + everyObject(box, remote) + logs)).toEqual([]);
+  expect(leaked(box.turnbook(["export", session.id]))).toEqual([]);
   const rows = (path) => box.checkpointFile(id, `${path}/transcript.jsonl`).split("\n").map((line) => JSON.parse(line));
   expect(rows(`tasks/${child.id}`)).toHaveLength(2);
   const original = box.read(session.transcript).trim().split("\n").map((line) => JSON.parse(line));

@@ -6,6 +6,7 @@ import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { codexHome } from "./folders.ts";
 import { metaOf } from "./rollouts.ts";
+import { restoration } from "./resume.ts";
 
 const parts = z.catch(z.array(z.object({ text: maybeText })), []);
 
@@ -88,6 +89,7 @@ function transcriptsIn(folder: string): string[] {
 }
 
 export const history: AgentHistory = {
+  resume: ({ id, lines }, root) => restoration(id, lines.flatMap(messagesOf), root),
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["CODEX_HOME"],
   logs: () =>

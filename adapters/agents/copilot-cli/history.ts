@@ -5,6 +5,7 @@ import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { sessionsFolder, transcriptOf } from "./folders.ts";
 import { isNotification } from "./tools.ts";
+import { resume } from "./resume.ts";
 
 const row = z.object({
   type: z.string(),
@@ -45,6 +46,7 @@ function messagesOf(line: unknown): Message[] {
 }
 
 export const history: AgentHistory = {
+  resume,
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["COPILOT_HOME"],
   logs: () =>
