@@ -1,5 +1,5 @@
 /** What installed configs call. Whatever goes wrong, it prints nothing and exits 0. */
-import { isAgentName } from "../adapters/agents/list.ts";
+import { type AgentEntry, type AgentName, AGENTS, isAgentName } from "../adapters/agents/list.ts";
 import { Failure, messageOf } from "../adapters/failure.ts";
 import { findRepository } from "../adapters/git/repository.ts";
 import { logFault } from "../adapters/store/faults.ts";
@@ -8,11 +8,17 @@ import { isEnabled, storePaths } from "../adapters/store/paths.ts";
 export async function run([caller = "", event = "", ...rest]: string[]): Promise<void> {
   try {
     if (caller === "git") await (await import("./git-hook.ts")).run(event, rest);
-    else if (isAgentName(caller)) await (await import("./agent-hook.ts")).run(caller, event);
+    else if (isAgentName(caller)) await runAgentHook(caller, event, rest);
     else throw new Failure("unknown agent");
   } catch (error) {
     report(`${caller} ${event}`, messageOf(error));
   }
+}
+
+async function runAgentHook(agent: AgentName, event: string, args: string[]): Promise<void> {
+  const { feeds = {} }: AgentEntry = AGENTS[agent];
+  if (Object.hasOwn(feeds, event)) (await feeds[event]!()).run(args);
+  else await (await import("./agent-hook.ts")).run(agent, event);
 }
 
 /** Input that cannot be read names no repository, so its fault goes to the one that the hook runs in. */

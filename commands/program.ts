@@ -24,11 +24,13 @@ export function createProgram(): Command {
     .option("--agent <name>", `instead of detecting agents; repeatable (${AGENT_NAMES.join(", ")})`, addAgent)
     .option("--user", "install in the agents' user settings, which cover every worktree and subfolder")
     .option("--shared-hooks", "allow editing a global git hooks folder")
+    .option("--no-title", "leave the title command in Antigravity's global settings alone")
     .action(async (options) => (await import("./enable.ts")).run(options));
 
   program.command("disable").description("remove the hooks; what was recorded stays")
     .option("--agent <name>", "only this agent's; repeatable", addAgent)
     .option("--user", "remove them from the agents' user settings")
+    .option("--global", "also give back Antigravity's title command, which all repositories share")
     .action(async (options) => (await import("./disable.ts")).run(options));
 
   program.command("doctor").description("check that everything can be recorded")

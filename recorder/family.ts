@@ -1,6 +1,7 @@
 /** Keeps each subagent under its parent. */
 import type { Origin, Thread } from "../adapters/agents/facts.ts";
 import type { AgentName } from "../adapters/agents/list.ts";
+import { briefedTask, mergeIntoTask } from "../adapters/store/aliases.ts";
 import { claimHome, forgetHome, homeOf } from "../adapters/store/homes.ts";
 import { isEnabled, storePaths } from "../adapters/store/paths.ts";
 import {
@@ -37,7 +38,8 @@ export function placeThread(
   depth = 0,
 ): Session | null {
   const { store } = recorder;
-  const session = findSession(store, agentName, thread.id) ?? insertSession(store, agentName, thread.id, recorder.now);
+  const session = findSession(store, agentName, thread.id) ??
+    insertSession(store, agentName, thread.id, recorder.now);
   const { transcript } = thread;
   if (transcript) addTranscript(store, session.ref, transcript);
 
@@ -66,6 +68,15 @@ export function placeThread(
   if (!known) {
     updateSession(store, parent, { process: session.process, cwd: session.cwd });
     readParent(parent);
+  }
+  const { brief, spawnKey } = proved ?? claimed ?? {};
+  if (spawnKey) updateSession(store, session, { brief: session.brief ?? brief });
+  const task = brief !== undefined && !spawnKey && session.parent === null && briefedTask(store, parent.root, brief);
+  if (task) {
+    moveFamily(store, session.root, task.root, rootTurn(recorder, task));
+    mergeIntoTask(store, session, task);
+    recorder.unsettled.add(task.root);
+    return sessionByRef(store, task.ref);
   }
   if (session.parent === null || parent.root === session.root) {
     adopt(recorder, sessionByRef(store, parent.ref), session.ref);

@@ -2,17 +2,23 @@
 import type { FactOf } from "../adapters/agents/facts.ts";
 import { findCall, insertCall, replaceCall, type StoredCall } from "../adapters/store/calls.ts";
 import { addPart } from "../adapters/store/checkpoints.ts";
+import { lastCallUnder } from "../adapters/store/estimates.ts";
+import { markValue } from "../adapters/store/marks.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
 import { joinedCheckpoint } from "../adapters/store/turns.ts";
+import { riseOf } from "../machines/running-total.ts";
 import { raiseTokens } from "../machines/usage.ts";
 import { descendsFrom } from "./family.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Records a call as this session's, in its root's turn `turn`. A later copy may raise the row, never lower it. */
-export function recordCall(recorder: Recorder, session: Session, turn: number, { call, copy }: FactOf<"call">): void {
-  if (copy === "inherited") return;
+export function recordCall(recorder: Recorder, session: Session, turn: number, fact: FactOf<"call">): void {
   const { store } = recorder;
   const { agent, ref, branch } = session;
+  const { copy, running, turnKey } = fact;
+  const call = running ? riseOf(fact.call, lastCallUnder(store, agent, fact.call.key)) : fact.call;
+  if (!call || copy === "inherited") return;
+  if (turnKey && session.parent === null) turn = markValue<number>(store, ref, "turn", turnKey) ?? turn;
   const suspected = Number(copy === "suspected");
   const checkpoint = joinedCheckpoint(store, session.root, turn);
   const complete = { ...call, model: call.model ?? session.model, at: call.at || recorder.now };

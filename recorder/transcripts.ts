@@ -2,6 +2,7 @@
 import type { Fact, Origin, Thread } from "../adapters/agents/facts.ts";
 import type { AgentName } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
+import { rootsWithUnheardTasks, taskWithBrief } from "../adapters/store/aliases.ts";
 import { familyOf, findSession, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import { familyTranscripts, saveTranscript, type Transcript, transcriptsOf } from "../adapters/store/transcripts.ts";
@@ -10,6 +11,7 @@ import { applyFact, type Position, turnAt } from "./facts.ts";
 import { placeThread } from "./family.ts";
 import { KeptLines } from "./kept-lines.ts";
 import type { Recorder } from "./recorder.ts";
+import { readSamples, reconcileSamples } from "./samples.ts";
 
 /** How many unreadable lines of one read are named in the fault log. */
 const MAX_FAULTS = 3;
@@ -21,12 +23,26 @@ export function sessionFor(
   thread: Thread,
   claimed?: Partial<Origin>,
 ): Session | null {
-  return placeThread(recorder, agent, thread, claimed, (parent) => readSession(recorder, parent));
+  const found = claimed ? undefined : awaitedSubagent(recorder, agent, thread.id);
+  const origin = found ? recorder.agent(agent).origin?.(found) ?? undefined : claimed;
+  return placeThread(recorder, agent, found ?? thread, origin, (parent) => readSession(recorder, parent));
+}
+
+/** A hook that names no parent may be from a task that so far only its parent has told of. That parent's files say. */
+function awaitedSubagent(
+  recorder: Recorder,
+  agent: AgentName,
+  id: string,
+): (Thread & { transcript: string }) | undefined {
+  return rootsWithUnheardTasks(recorder.store, agent)
+    .flatMap((root) => suggestedSubagents(recorder, root))
+    .find((thread) => thread.id === id);
 }
 
 /** The session that a fact is about. A subagent that it names is, unless it says otherwise, the teller's own. */
 export function subjectOf(recorder: Recorder, teller: Session, { about }: Fact): Session | null {
   if (!about || about.id === teller.id) return teller;
+  if (about.id === "") return taskWithBrief(recorder.store, teller, about.brief ?? 0) ?? null;
   return sessionFor(recorder, teller.agent, about, {
     ...about,
     parent: about.parent ?? { id: teller.id, transcript: null },
@@ -35,17 +51,27 @@ export function subjectOf(recorder: Recorder, teller: Session, { about }: Fact):
 
 /** Applies what the session's own transcripts have gained. One that cannot be read is a fault, and is tried again later. */
 export function readSession(recorder: Recorder, session: Session): void {
-  for (const transcript of transcriptsOf(recorder.store, session.ref)) {
+  const { store } = recorder;
+  const attempt = (read: (session: Session) => boolean): boolean => {
     try {
-      recorder.store.transaction(() => readTranscript(recorder, sessionByRef(recorder.store, session.ref), transcript));
+      return store.transaction(() => read(sessionByRef(store, session.ref)));
     } catch (error) {
       if (isStoreFault(error)) throw error;
       recorder.fault(`${session.agent} transcript`, messageOf(error));
+      return false;
     }
+  };
+  // Samples come first: one that landed after a stop is of that turn, even if the next prompt is already written.
+  const isSampled = !!recorder.agent(session.agent).readSamples;
+  let grew = isSampled && attempt((session) => readSamples(recorder, session));
+  for (const transcript of transcriptsOf(store, session.ref)) {
+    if (attempt((session) => readTranscript(recorder, session, transcript))) grew = true;
   }
+  if (isSampled && grew) store.transaction(() => reconcileSamples(recorder, session));
 }
 
-function readTranscript(recorder: Recorder, session: Session, { path, cursor, turn }: Transcript): void {
+/** False where the transcript gained nothing. */
+function readTranscript(recorder: Recorder, session: Session, { path, cursor, turn }: Transcript): boolean {
   const position: Position = { turn };
   const lines = new KeptLines(recorder);
   let faults = 0;
@@ -55,10 +81,11 @@ function readTranscript(recorder: Recorder, session: Session, { path, cursor, tu
     if (fact.kind === "line") lines.add(subject, turnAt(recorder, subject, position), fact);
     else applyFact(recorder, subject, fact, subject === session ? position : { turn: null });
   });
-  if (next === cursor) return;
+  if (next === cursor) return false;
   lines.flush();
   saveTranscript(recorder.store, session.ref, { path, cursor: next, turn: position.turn });
   updateSession(recorder.store, session, { lastAt: Math.max(session.lastAt, recorder.now) });
+  return true;
 }
 
 /**

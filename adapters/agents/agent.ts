@@ -2,6 +2,7 @@
 import type { Call } from "../../machines/usage.ts";
 import type { Repository } from "../git/repository.ts";
 import type { ConfigFile } from "../install/config-file.ts";
+import type { Edit } from "../install/reversible-edit.ts";
 import type { Fact, Observation, Origin, Thread } from "./facts.ts";
 
 /** A read position: JSON that only the reader which made it understands. */
@@ -25,6 +26,11 @@ export interface Agent {
   /** Reads a hook's payload. Null means nothing to record; input that is not this agent's throws a `Failure`. */
   observe(event: string, payload: unknown): Observation | null;
   read: Reader;
+  /**
+   * Emits the calls that a sampled feed gained, for transcripts without token figures. They stand in for the thread's
+   * unknown calls, and give way to a transcript that has figures.
+   */
+  readSamples?(id: string, cursor: Cursor | null, emit: (call: Call) => void): Cursor | null;
   /** Whether the transcript, read up to `cursor`, ends with a prompt. For agents that report invocations. */
   endsWithPrompt?(cursor: Cursor): boolean;
   /** The threads that the agent's files suggest are this one's subagents. Each is checked with `origin`. */
@@ -46,6 +52,15 @@ export interface Finding {
   message: string;
 }
 
+/** A place in an agent's global settings that holds one command. */
+export interface Slot {
+  /** As the agent calls it. `enable --no-<name>` skips it. */
+  name: string;
+  /** What it is used for, as the end of a sentence. */
+  purpose: string;
+  edit(): Edit;
+}
+
 /** `setup.ts`: what `enable`, `disable` and `doctor` need. */
 export interface AgentSetup {
   /** The agent's programs on PATH, and its folders in the repository and under HOME; any one shows that it is in use. */
@@ -54,6 +69,8 @@ export interface AgentSetup {
   repositoryConfigs(repository: Repository): (ConfigFile & { personal?: boolean })[];
   /** The files that hold the hooks at the agent's user level. */
   userConfigs(): ConfigFile[];
+  /** Commands that go into the agent's global settings, where every repository shares them. */
+  slots?: Slot[];
   /** What else must be true for the agent to run the hooks, such as trust. */
   check?(repository: Repository): Finding[];
 }

@@ -15,6 +15,11 @@ export interface Origin {
   description?: string | null;
   /** The key of the tool call that spawned it. */
   spawnKey?: string | null;
+  /**
+   * A hash of its instruction, for agents whose parent and subagent use different ids for it. The parent's side has a
+   * `spawnKey` too; a thread without one is the task that was given the same instruction.
+   */
+  brief?: number;
 }
 
 /** A file that an edit tool changes. */
@@ -35,7 +40,7 @@ export interface Tool {
 
 export type Fact =
   & {
-    /** The subagent that this is about, where that is not the thread of the hook or the transcript. */
+    /** The subagent that this is about, where that is not the thread of the hook or the transcript. With an empty id, its `brief` names it. */
     about?: Thread & Partial<Origin>;
     /** When it happened, for facts from a transcript. */
     at?: number;
@@ -49,6 +54,10 @@ export type Fact =
        * until the thread that made the call shows it.
        */
       copy?: "inherited" | "suspected";
+      /** The tokens are a running total, and the key names the counter. Only its rise is counted. */
+      running?: boolean;
+      /** The agent's id for the turn, where a hook that may run late reports the call. */
+      turnKey?: string | null;
       /** The call comes from a source that is ahead of the transcript, so it is of the current turn. */
       ahead?: boolean;
       /** The git branch at the time, where the transcript says. */

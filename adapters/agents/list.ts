@@ -4,6 +4,8 @@ export interface AgentEntry {
   title: string;
   /** Variables that name the session or subagent in the commands that the agent runs. With none, ancestry tells. */
   sessionVariables: string[];
+  /** Hooks that only keep something for a later reader, by event. They load neither the store nor the machine. */
+  feeds?: Record<string, () => Promise<{ run(args: string[]): void }>>;
   agent(): Promise<{ agent: Agent }>;
   setup(): Promise<{ setup: AgentSetup }>;
   history(): Promise<{ history: AgentHistory }>;
@@ -15,6 +17,7 @@ export const AGENTS = {
   "antigravity": {
     title: "Antigravity",
     sessionVariables: ["ANTIGRAVITY_CONVERSATION_ID"],
+    feeds: { title: () => import("./antigravity/title-hook.ts") },
     agent: () => import("./antigravity/agent.ts"),
     setup: () => import("./antigravity/setup.ts"),
     history: () => import("./antigravity/history.ts"),
@@ -41,6 +44,20 @@ export const AGENTS = {
     agent: () => import("./copilot-cli/agent.ts"),
     setup: () => import("./copilot-cli/setup.ts"),
     history: () => import("./copilot-cli/history.ts"),
+  },
+  "cursor": {
+    title: "Cursor",
+    sessionVariables: ["CURSOR_CONVERSATION_ID"],
+    agent: () => import("./cursor/agent.ts"),
+    setup: () => import("./cursor/setup.ts"),
+    history: () => import("./cursor/history.ts"),
+  },
+  "factory-droid": {
+    title: "Factory Droid",
+    sessionVariables: [],
+    agent: () => import("./factory-droid/agent.ts"),
+    setup: () => import("./factory-droid/setup.ts"),
+    history: () => import("./factory-droid/history.ts"),
   },
   "gemini-cli": {
     title: "Gemini CLI",

@@ -16,6 +16,8 @@ export type MarkKind =
   | "received"
   /** Text was pruned, and its bytes are still to be wiped. */
   | "purge"
+  /** The read position in a sampled feed. */
+  | "feed"
   /** A spooled hook that was applied. */
   | "spooled";
 

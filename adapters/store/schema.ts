@@ -8,7 +8,10 @@ CREATE TABLE sessions (
   startedAt INTEGER NOT NULL, lastAt INTEGER NOT NULL, lineCount INTEGER NOT NULL DEFAULT 0,
   watched INTEGER NOT NULL DEFAULT 0,
   reportedCost REAL, reportedSince INTEGER, forkedFrom TEXT, sourceCost REAL,
+  alias TEXT, brief INTEGER,
   UNIQUE (id, agent));
+CREATE INDEX sessions_by_alias ON sessions (alias, agent) WHERE alias NOT NULL;
+CREATE INDEX sessions_unheard ON sessions (agent) WHERE brief NOT NULL AND alias IS NULL AND state NOT IN ('idle', 'ended');
 CREATE INDEX sessions_by_root ON sessions (root);
 CREATE INDEX sessions_watched ON sessions (watched) WHERE watched = 1;
 

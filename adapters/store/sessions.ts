@@ -8,6 +8,10 @@ export interface Session {
   ref: number;
   /** The agent's id for it. */
   id: string;
+  /** Another id that the agent uses for it. */
+  alias: string | null;
+  /** A hash of a task's instruction, by which it is known under another id. */
+  brief: number | null;
   agent: AgentName;
   parent: number | null;
   root: number;
@@ -49,8 +53,10 @@ export function sessionByRef(store: Store, ref: number): Session {
   return selectSessions(store, "ref = ?", ref)[0]!;
 }
 
+/** The session or task that has this id or this alias. */
 export function findSession(store: Store, agent: AgentName, id: string): Session | undefined {
-  return selectSessions(store, "id = ? AND agent = ?", id, agent)[0];
+  return selectSessions(store, "id = ? AND agent = ?", id, agent)[0] ??
+    selectSessions(store, "alias = ? AND agent = ?", id, agent)[0];
 }
 
 /** A root and all its descendants, oldest first. */

@@ -12,6 +12,7 @@ import { storePaths } from "../../adapters/store/paths.ts";
 import { createStore } from "../../adapters/store/store.ts";
 import { userFolder } from "../../adapters/user-folders.ts";
 import { updateActivity } from "../activity.ts";
+import { budgetInForce } from "../budget/in-force.ts";
 import { Recorder } from "../recorder.ts";
 import { detectAgents } from "./detect.ts";
 import { enabledAgents, setEnabledAgents } from "./enabled-agents.ts";
@@ -71,6 +72,8 @@ export async function enable(
   setEnabledAgents(paths, [...enabledAgents(paths), ...agents]);
   recorder.store.transaction(() => updateActivity(recorder));
   recorder.store.close();
+  // A budget that came with the repository is remembered before anything can happen to its file.
+  budgetInForce(repository);
   return {
     installed: plans.map(({ agent, configs }) => ({ agent, files: configs.map(({ file }) => file) })),
     problems,

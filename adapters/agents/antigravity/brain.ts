@@ -10,6 +10,11 @@ export function geminiFolder(): string {
   return join(home(), ".gemini");
 }
 
+/** The CLI's global settings file. */
+export function settingsFile(): string {
+  return join(geminiFolder(), "antigravity-cli", "settings.json");
+}
+
 /** Whether this is a conversation id. Messages also come from `system` and from background tasks. */
 export function isConversationId(id: string): boolean {
   return /^\w[\w-]{0,127}$/.test(id) && id !== "system";

@@ -4,8 +4,9 @@ import { realPath } from "../../git/repository.ts";
 import type { ConfigEntry } from "../../install/config-file.ts";
 import { hookLine } from "../../install/hook-line.ts";
 import { readJsonc } from "../../jsonc-file.ts";
-import type { AgentSetup } from "../agent.ts";
-import { geminiFolder } from "./brain.ts";
+import type { AgentSetup, Finding } from "../agent.ts";
+import { geminiFolder, settingsFile } from "./brain.ts";
+import { titleFinding, titleSlot } from "./title-slot.ts";
 import { EDIT_TOOLS } from "./tools.ts";
 
 const handlers = (event: string) => [{ type: "command", command: hookLine(["antigravity", event]) }];
@@ -26,11 +27,6 @@ const entries: ConfigEntry[] = [{
   },
 }];
 
-/** The CLI's global settings file. */
-export function settingsFile(): string {
-  return join(geminiFolder(), "antigravity-cli", "settings.json");
-}
-
 export const setup: AgentSetup = {
   signs: () => ({
     programs: ["agy"],
@@ -39,12 +35,12 @@ export const setup: AgentSetup = {
   }),
   repositoryConfigs: ({ root }) => [{ file: join(root, ".agents", "hooks.json"), entries }],
   userConfigs: () => [{ file: join(geminiFolder(), "config", "hooks.json"), entries }],
-  check({ root }) {
-    const settings = z.object({ trustedWorkspaces: z.array(z.string()) }).safeParse(readJsonc(settingsFile())).data;
-    if (settings?.trustedWorkspaces.some((folder) => !relative(realPath(folder), root).startsWith(".."))) return [];
-    return [{
-      level: "warning",
-      message: "it skips the hooks until this folder is trusted: start agy here and accept",
-    }];
-  },
+  slots: [titleSlot],
+  check: ({ root }) => [...trustFindings(root), titleFinding()],
 };
+
+function trustFindings(root: string): Finding[] {
+  const settings = z.object({ trustedWorkspaces: z.array(z.string()) }).safeParse(readJsonc(settingsFile())).data;
+  if (settings?.trustedWorkspaces.some((folder) => !relative(realPath(folder), root).startsWith(".."))) return [];
+  return [{ level: "warning", message: "it skips the hooks until this folder is trusted: start agy here and accept" }];
+}

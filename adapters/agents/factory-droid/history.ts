@@ -1,0 +1,30 @@
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { unlessMissing } from "../../failure.ts";
+import type { AgentHistory, Message } from "../agent.ts";
+import { blockMessages } from "../content-blocks.ts";
+import { timeOf } from "../payload.ts";
+import { factoryFolder } from "./folders.ts";
+import { promptText } from "./tools.ts";
+import { rowSchema } from "./transcript.ts";
+import { origin } from "./workers.ts";
+
+function messagesOf(line: unknown): Message[] {
+  const { message, timestamp } = rowSchema.safeParse(line).data ?? {};
+  return blockMessages(message?.content, timeOf(timestamp) ?? null, (text) => {
+    if (message?.role === "assistant") return { role: "assistant", text };
+    return promptText(text) ? { role: "user", text: promptText(text) } : { role: "system", text };
+  });
+}
+
+export const history: AgentHistory = {
+  messages: (lines) => lines.flatMap(messagesOf),
+  logVariables: ["FACTORY_HOME_OVERRIDE"],
+  logs() {
+    const folder = join(factoryFolder(), "sessions");
+    return (unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [])
+      .filter((name) => name.endsWith(".jsonl"))
+      .map((name) => ({ id: basename(name, ".jsonl"), transcript: join(folder, name) }))
+      .map((thread) => ({ ...thread, sessionId: origin(thread)?.parent.id ?? thread.id }));
+  },
+};

@@ -1,0 +1,89 @@
+/** Reads Droid's hook payloads. */
+import * as z from "zod/mini";
+import { Failure } from "../../failure.ts";
+import type { Fact, Gate, Observation } from "../facts.ts";
+import { maybeText, parseInput, safeId } from "../payload.ts";
+import { relativeOf, transcriptOf } from "./folders.ts";
+import { parseToolInput, promptText, type ToolInput, toolOf, withoutContents } from "./tools.ts";
+
+const payloadSchema = z.object({
+  session_id: safeId,
+  transcript_path: maybeText,
+  cwd: maybeText,
+  calling_session_id: z.catch(z.optional(safeId), undefined),
+  source: maybeText,
+  reason: maybeText,
+  prompt: maybeText,
+  has_images: z.nullish(z.boolean()),
+  notification_type: maybeText,
+  tool_name: maybeText,
+  tool_use_id: maybeText,
+  tool_input: z.optional(z.unknown()),
+  tool_response: z.catch(z.optional(z.object({ success: z.boolean() })), undefined),
+});
+
+type Payload = z.infer<typeof payloadSchema>;
+
+export function observe(event: string, input: unknown): Observation {
+  const payload = parseInput(payloadSchema, inSnakeCase(input), "not a Factory Droid payload");
+  const { session_id: id, calling_session_id: caller } = payload;
+  const cwd = payload.cwd || process.env.FACTORY_PROJECT_DIR || process.cwd();
+  const transcript = transcriptOf(id, payload.transcript_path, process.env.FACTORY_PROJECT_DIR || cwd);
+  const toolInput = parseToolInput(payload.tool_input);
+  return {
+    thread: { id, transcript },
+    origin: caller ? { parent: { id: caller, transcript: relativeOf(transcript, caller) } } : undefined,
+    cwd,
+    facts: factsOf(event, payload, toolInput),
+    gate: event === "PreToolUse" ? gateOf(payload, toolInput) : undefined,
+    payload: { ...payload, tool_input: withoutContents(toolInput) },
+  };
+}
+
+/** Some builds send `sessionId` and the like. */
+function inSnakeCase(input: unknown): unknown {
+  if (typeof input !== "object" || input === null || !("sessionId" in input)) return input;
+  const rename = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [rename(key), value]));
+}
+
+function factsOf(event: string, payload: Payload, input: ToolInput): Fact[] {
+  const tool = toolOf(payload.tool_use_id || null, payload.tool_name ?? "", input);
+  switch (event) {
+    case "SessionStart":
+      return payload.source === "compact" ? [] : [{ kind: "launch" }];
+    case "UserPromptSubmit": {
+      const text = promptText(payload.prompt ?? "");
+      // A background Worker's result wakes its parent through this event, with nothing that a person typed.
+      const isReport = !text && !!payload.prompt && !payload.has_images;
+      return [isReport ? { kind: "report", key: null, from: null } : { kind: "prompt", key: null, text: text || null }];
+    }
+    case "PreToolUse":
+      return [{ kind: "tool_start", tool }];
+    case "PostToolUse": {
+      // For `Task` this can fire at dispatch, so it says nothing about the Worker.
+      const end: Fact = { kind: "tool_end", tool, failed: payload.tool_response?.success === false };
+      const stopped = payload.tool_name === "TaskStop" && !end.failed && input.task_id;
+      return stopped ? [end, { kind: "tasks_over", ids: [stopped] }] : [end];
+    }
+    case "Stop":
+      return [{ kind: "stop", live: "unsaid" }];
+    case "Notification":
+      // The only sign of a cancelled turn, which is also sent for a session that is merely idle.
+      return payload.notification_type === "idle_prompt"
+        ? [{ kind: "stop", live: "unsaid", failed: true, ifRunning: true }]
+        : [];
+    case "SessionEnd":
+      return [{ kind: "end", subagentsSurvive: payload.reason === "clear" }];
+    default:
+      // `SubagentStop` is among these: it names no Worker, and the Worker's own `Stop` has told of the end.
+      if (!/^[A-Z][A-Za-z]+$/.test(event)) throw new Failure("not a Factory Droid event");
+      return [];
+  }
+}
+
+function gateOf({ tool_name, tool_use_id }: Payload, { resume }: ToolInput): Gate {
+  const key = tool_use_id || null;
+  if (tool_name !== "Task") return { kind: "tool", key };
+  return resume ? { kind: "revive", key, target: resume } : { kind: "spawn", key, count: 1 };
+}

@@ -1,0 +1,31 @@
+/** Reads one end of a transcript, at a cost that does not depend on its length. */
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { unlessMissing } from "../failure.ts";
+import { MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
+import { parseJson } from "./jsonl-reader.ts";
+
+/** A JSONL file's first line, parsed. Undefined while it is missing or half written. */
+export function firstRow(path: string): unknown {
+  return withFile(path, (file, size) => {
+    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
+      const lines = readBytes(file, 0, Math.min(window, size)).toString().trimStart().split("\n", 2);
+      if (lines.length > 1 || window >= size) return parseJson(lines[0]!.trim());
+    }
+  });
+}
+
+/** The lines in a file's last bytes, of which the first may be cut. None where there is no such file. */
+export function lastLines(path: string, bytes: number): string[] {
+  const text = withFile(path, (file, size) => readBytes(file, Math.max(0, size - bytes), bytes).toString());
+  return text?.split("\n").map((line) => line.trim()) ?? [];
+}
+
+function withFile<T>(path: string, read: (file: number, size: number) => T): T | undefined {
+  const file = unlessMissing(() => openSync(path, "r"));
+  if (file === null) return undefined;
+  try {
+    return read(file, fstatSync(file).size);
+  } finally {
+    closeSync(file);
+  }
+}
