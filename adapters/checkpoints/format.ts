@@ -12,7 +12,7 @@ function schemas() {
   const dollars = z.nullable(z.number().check(z.gte(0)));
   const text = z.nullable(z.string());
   const id = z.string().check(z.regex(CHECKPOINT_ID));
-  const folder = z.string().check(z.regex(/^(\d+|tasks\/[\w%@:-][\w%@:.-]*)$/));
+  const folder = z.string().check(z.regex(/^(\d{1,9}|tasks\/[\w%@:-][\w%@:.-]{0,4000})$/));
   const usage = z.nullable(z.object({
     input_tokens: count,
     cache_read_tokens: count,
@@ -53,7 +53,7 @@ function schemas() {
     checkpoint_id: id,
     /** Rises each time the clone that recorded the checkpoint writes it again. */
     revision: count,
-    created_at: z.string(),
+    created_at: z.string().check(z.refine((time) => !Number.isNaN(Date.parse(time)))),
     branch: text,
     commits: z.array(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
     /** Whether prompts, descriptions and transcripts are there, and if not why. */
@@ -68,7 +68,7 @@ function schemas() {
     /** The id of the session or task that made it. */
     owner: z.string(),
     model: text,
-    at: z.number(),
+    at: z.number().check(z.refine((time) => !Number.isNaN(new Date(time).getTime()))),
     tokens: z.nullable(
       z.object({ input: count, cacheRead: count, cacheWrite: count, cacheWrite1h: count, output: count }),
     ),

@@ -1,5 +1,6 @@
 /** Removes old rows, and the text of pruned checkpoints. */
 import type { CheckpointRow } from "./checkpoints.ts";
+import { mark } from "./marks.ts";
 import { deleteSession, selectSessions, type Session } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -7,7 +8,7 @@ const FAMILY = "(SELECT ref FROM sessions WHERE root = ?1)";
 
 /** The top-level sessions that ended, and whose whole family has been silent since before that time. */
 export function endedBefore(store: Store, time: number): Session[] {
-  const where = `parent IS NULL AND state = 'ended' AND
+  const where = `parent IS NULL AND state = 'ended' AND watched = 0 AND
     NOT EXISTS (SELECT 1 FROM sessions AS member WHERE member.root = sessions.ref AND member.lastAt >= ?) ORDER BY ref`;
   return selectSessions(store, where, time);
 }
@@ -61,6 +62,11 @@ export function deleteTextOf(store: Store, id: string): void {
     const hooks = `session IN ${FAMILY} AND kind = 'hook' AND ${during}`;
     store.run(`UPDATE journal SET data = json_set(data, '$.payload', NULL) WHERE ${hooks}`, root, turn);
   }
+}
+
+/** Notes that bytes are to be wiped, so that the next sync or prune does it if this process does not. */
+export function requestPurge(store: Store): void {
+  mark(store, 0, "purge", "");
 }
 
 /** Writes the database anew and empties its log, so that nothing deleted can be read in either. False if it was in use. */

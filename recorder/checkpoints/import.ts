@@ -28,13 +28,13 @@ export function importCopy(store: Store, { metadata, entries }: Pick<Copy, "meta
   const { checkpoint_id: id, created_at, branch, revision, commits, text } = metadata;
   saveSealed(store, {
     id,
-    at: Date.parse(created_at) || 0,
+    at: Date.parse(created_at),
     branch,
     revision,
     pruned: text === "pruned" ? "here" : null,
   });
   // A rebase here may have linked it to commits before it arrived.
-  if (commitsOf(store, id).some((commit) => !commits.includes(commit))) markStale(store, id);
+  if (!new Set(commitsOf(store, id)).isSubsetOf(new Set(commits))) markStale(store, id);
   for (const commit of commits) noteLink(store, commit, id);
   for (const call of entries) {
     const agent = call.agent as AgentName;

@@ -11,6 +11,7 @@ import {
   saveTranscriptBlob,
   staleCheckpoints,
 } from "../../adapters/store/checkpoints.ts";
+import { deleteTextOf, requestPurge } from "../../adapters/store/pruning.ts";
 import { deleteTexts, textsOf } from "../../adapters/store/transcripts.ts";
 import { priceCalls } from "../pricing.ts";
 import type { Recorder } from "../recorder.ts";
@@ -112,6 +113,10 @@ function publish({ store, paths }: Recorder, all: Draft[]): void {
       saveTranscriptBlob(store, row.id, share.session.ref, blob);
     }
     deleteTexts(store, textIds);
+    if (row.pruned && textIds.length > 0) {
+      deleteTextOf(store, row.id);
+      requestPurge(store);
+    }
     const now = describeCheckpoint(store, row);
     const hasText = now.shares.some(({ session }) => textsOf(store, session.ref, row.id).length > 0);
     const hasMoved = JSON.stringify(now.metadata) !== original;

@@ -1,8 +1,8 @@
 /** Drops checkpoints' text, down to the bytes. */
 import { purgeArchive } from "../../adapters/checkpoints/archive.ts";
 import { Failure } from "../../adapters/failure.ts";
-import { mark, markValue, takeMark } from "../../adapters/store/marks.ts";
-import { deleteTextOf, markPruned, wipeDeletedRows } from "../../adapters/store/pruning.ts";
+import { markValue, takeMark } from "../../adapters/store/marks.ts";
+import { deleteTextOf, markPruned, requestPurge, wipeDeletedRows } from "../../adapters/store/pruning.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { writeStaleCheckpoints } from "../checkpoints/write.ts";
 import type { Recorder } from "../recorder.ts";
@@ -12,11 +12,6 @@ export function dropText(store: Store, id: string, where: "here" | "everywhere")
   markPruned(store, id, where);
   deleteTextOf(store, id);
   requestPurge(store);
-}
-
-/** Notes that bytes are to be wiped, so that the next sync or prune does it if this process is killed. */
-export function requestPurge(store: Store): void {
-  mark(store, 0, "purge", "");
 }
 
 /** Wipes what was pruned from the archive's objects and the store's files. Hold the upkeep lock. */

@@ -3,12 +3,17 @@ import { ulid } from "ulid";
 import { lineKeysOf, saveBookmark } from "../../adapters/store/bookmarks.ts";
 import { previousCheckpoint } from "../../adapters/store/checkpoints.ts";
 import { forgetHome, homeOf } from "../../adapters/store/homes.ts";
-import { endedBefore, hasPendingWork, retireSession, rootsSharingWith } from "../../adapters/store/pruning.ts";
+import {
+  endedBefore,
+  hasPendingWork,
+  requestPurge,
+  retireSession,
+  rootsSharingWith,
+} from "../../adapters/store/pruning.ts";
 import { familyOf, type Session } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { transcriptsOf } from "../../adapters/store/transcripts.ts";
 import type { Recorder } from "../recorder.ts";
-import { requestPurge } from "./checkpoint-text.ts";
 
 /** The sessions that ended before that time: those that can go, and those that something still needs. */
 export function oldSessions(store: Store, time: number): { removable: Session[]; needed: Session[] } {

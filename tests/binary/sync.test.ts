@@ -302,7 +302,7 @@ test("damaged, oversized and newer checkpoints are named, kept out, and left on 
   plant(box, remote, refOf(ids[0]), files(ids[0], {}, { "metadata.json": "not JSON: stray-text" }));
   plant(box, remote, refOf(ids[1]), files(ids[1], { sessions: [{ ...good.sessions[0], folder: "../../x" }] }));
   plant(box, remote, refOf(ids[2]), files(ids[2], {}, { "calls.jsonl": "\n".repeat(33 << 20) }));
-  plant(box, remote, refOf(ids[3]), files(id));
+  plant(box, remote, refOf(ids[3]), files(ids[3], { created_at: "never" }));
   box.git(["--git-dir", remote, "update-ref", refOf(ids[4]), box.git(["rev-parse", "HEAD:a.txt"])]);
   plant(box, remote, refOf(ids[5]), files(ids[5], {}, { "extra/file": "stray-text" }));
   plant(box, remote, "refs/turnbook/checkpoints/zz/--not-an-id", files(id));
