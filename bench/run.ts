@@ -1,6 +1,7 @@
 /** `npm run bench [-- PART…]`: times the compiled binary against its speed goals, as ratios within this one run. */
 import { benchCommits, benchTree } from "./commits.ts";
 import { benchHooks, benchIdleHook, benchSubagents } from "./hooks.ts";
+import { benchLog } from "./log.ts";
 import { floorSeries } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
 import { benchUsage } from "./usage.ts";
@@ -11,6 +12,7 @@ const PARTS: Record<string, () => unknown> = {
   commits: benchCommits,
   shell: () => benchTree(100, 0),
   tree: () => benchTree(50_000, 200_000),
+  log: benchLog,
   usage: benchUsage,
 };
 
