@@ -1,6 +1,7 @@
 /** Reads from a tool call which lines it put into a file. Agents name the arguments differently, but alike. */
 import { basename } from "node:path";
 import { parseJson } from "./jsonl-reader.ts";
+import { addedLines } from "./patch-files.ts";
 
 const PATH_ARGUMENT = /(path|file)$/i;
 const REPLACED_ARGUMENT = /^(old|search|find|target(content)?$)/i;
@@ -12,7 +13,7 @@ export function linesWritten(call: string, path: string): Set<string> {
   const name = basename(path);
   if (!call.includes(name) && !call.includes(JSON.stringify(name).slice(1, -1))) return new Set();
   const input = call.slice(call.indexOf(" ") + 1);
-  const texts = textsIn(parseJson(input) ?? input, "", 0);
+  const texts = textsIn(parseJson(input) ?? input, "", path, 0);
   const paths = texts.filter(({ key }) => PATH_ARGUMENT.test(key));
   if (paths.length > 0 && !paths.some(({ text }) => isSameFile(text, path))) return new Set();
 
@@ -21,28 +22,30 @@ export function linesWritten(call: string, path: string): Set<string> {
   const count = (line: string, by: number) => gains.set(line.trim(), (gains.get(line.trim()) ?? 0) + by);
   for (const { key, text } of texts) {
     if (!text || PATH_ARGUMENT.test(key) || PROSE_ARGUMENT.test(key)) continue;
-    if (text.includes("*** Begin Patch")) { for (const line of patchAdditions(text, path)) count(line, 1); }
-    else for (const line of text.replace(/\n$/, "").split("\n")) count(line, REPLACED_ARGUMENT.test(key) ? -1 : 1);
+    for (const line of linesOf(key, text, path)) count(line, REPLACED_ARGUMENT.test(key) ? -1 : 1);
   }
   return new Set([...gains.keys()].filter((line) => gains.get(line)! > 0));
 }
 
-function textsIn(value: unknown, key: string, depth: number): { key: string; text: string }[] {
+function linesOf(key: string, text: string, path: string): string[] {
+  if (text.includes("*** Begin Patch")) {
+    const files = text.split(/^\*\*\* (?:\w+ File|Move to): /m);
+    return files.filter((file) => isSameFile(file.split("\n", 1)[0]!.trim(), path))
+      .flatMap((file) => addedLines(file).split("\n"));
+  }
+  return (key.endsWith("diff") ? addedLines(text) : text).replace(/\n$/, "").split("\n");
+}
+
+function textsIn(value: unknown, key: string, path: string, depth: number): { key: string; text: string }[] {
   if (typeof value === "string") return [{ key, text: value }];
   if (typeof value !== "object" || value === null || depth > 4) return [];
-  return Object.entries(value).flatMap(([name, item]) => textsIn(item, Array.isArray(value) ? key : name, depth + 1));
+  // A call that changes several files may list them by path.
+  return Object.entries(value).filter(([name]) => !name.startsWith("/") || isSameFile(name, path)).flatMap((
+    [name, item],
+  ) => textsIn(item, Array.isArray(value) ? key : name, path, depth + 1));
 }
 
 /** A tool's path is absolute, or relative to a folder that the transcript does not name. */
 function isSameFile(given: string, path: string): boolean {
   return `/${given}`.endsWith(`/${path}`) || `/${path}`.endsWith(`/${given.replace(/^(\.\.?\/)+/, "")}`);
-}
-
-function patchAdditions(patch: string, path: string): string[] {
-  let isTheFile = false;
-  return patch.split("\n").flatMap((line) => {
-    const named = line.match(/^\*\*\* (?:\w+ File|Move to): (.*)/)?.[1];
-    if (named) isTheFile = isSameFile(named.trim(), path);
-    return isTheFile && line.startsWith("+") ? line.slice(1) : [];
-  });
 }

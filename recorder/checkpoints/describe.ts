@@ -79,11 +79,17 @@ function describeFamily(store: Store, id: string, family: Share[]): SessionEntry
   const { ref } = root.session;
   const turns = family.flatMap(({ calls, files }) => [...calls, ...files].map(({ turn }) => turn));
   const idOf = (ref: number | null) => family.find(({ session }) => session.ref === ref)!.session.id;
+  const asked = [...new Set([...turns, root.turn])].filter((turn) => turn !== null).sort((a, b) => a - b)
+    .flatMap((turn) => promptsOf(store, ref, [turn]).map((prompt) => ({ turn, prompt })));
+  const promptIndexes = new Map(asked.map(({ turn }, index) => [turn, index]));
   return {
     session_id: root.session.id,
     agent: root.session.agent,
-    prompts: promptsOf(store, ref, [...new Set([...turns, root.turn])].filter((turn) => turn !== null)),
+    prompts: asked.map(({ prompt }) => prompt),
     files_touched: filesOf(family),
+    changes: family.flatMap(({ session, files }) =>
+      files.map(({ path, turn }) => ({ path, owner: session.id, prompt: promptIndexes.get(turn) ?? null }))
+    ),
     token_usage: usageOf(root.calls, () => hasKnownUsage(store, ref)),
     previous_checkpoint: previousCheckpoint(store, ref, id),
     folder: root.folder,

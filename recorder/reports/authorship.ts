@@ -66,13 +66,15 @@ export function authorshipOf(checkpoint_id: string, pieces: Piece[], path: strin
 }
 
 /** The session and those of its tasks that changed the file, each with the prompts under which it may have. */
-function authorsOf({ tasks, prompts }: SessionPart, path: string) {
-  // A session's files include its tasks', so it may have changed any of them itself.
-  return [
-    { task_id: null, task_description: null },
-    ...tasks.filter(({ files_touched }) => files_touched.includes(path)),
-  ]
-    .map(({ task_id, task_description }) => ({ task_id, task_description, prompts }));
+function authorsOf({ session_id, tasks, prompts, changes }: SessionPart, path: string) {
+  const own = { task_id: null, task_description: null, files_touched: [path] };
+  return [own, ...tasks].flatMap(({ task_id, task_description, files_touched }) => {
+    const made = changes?.filter((change) => change.path === path && change.owner === (task_id ?? session_id));
+    // Entire's checkpoints list no changes. A session's files include its tasks', so it may have changed any itself.
+    if (made ? made.length === 0 : !files_touched.includes(path)) return [];
+    const last = Math.max(...made?.map(({ prompt }) => prompt ?? Infinity) ?? [Infinity]);
+    return { task_id, task_description, prompts: prompts.slice(0, last + 1) };
+  });
 }
 
 /** Something that the user said. `prompt` is null where that is no recorded prompt, as for a summary after compaction. */

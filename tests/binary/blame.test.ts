@@ -71,6 +71,14 @@ test("a line that no tool call shows is marked as uncertain, with every prompt t
   expect(sandbox.turnbook(["blame", "a.txt"])).toMatch(/\? .*\(one of 2 prompts\) +2\) 7\n\n\? The session changed/);
 });
 
+test("a file that a command wrote goes to the subagent and prompt that ran it, and to no later prompt", () => {
+  const { sandbox, session } = start();
+  session.prompt("One").spawn("Generate").shell("seq 7 7 > a.txt").stop();
+  session.stop().turn("Two", "b.txt");
+  sandbox.commit("Both");
+  expect(blamed(sandbox, "a.txt")).toEqual(["One/Generate?"]);
+});
+
 test("work that was split over commits is traced to the conversation in the first", () => {
   const { sandbox, session } = start();
   write(write(session.prompt("One"), "a.txt", "one\n"), "b.txt", "b\n").stop();
