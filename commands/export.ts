@@ -1,3 +1,4 @@
+import { failureOf } from "../recorder/export/check.ts";
 import { type ExportedScript, exportSession } from "../recorder/export/script.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
@@ -5,10 +6,15 @@ import { count } from "./output/figures.ts";
 import { harmless, print, warn } from "./output/terminal.ts";
 
 /** `export SESSION` */
-export async function run(id: string, { json }: JsonOption): Promise<void> {
+export async function run(id: string, { json, check }: JsonOption & { check: boolean }): Promise<void> {
   const { script, cutTo } = await exportSession(await openForReport(), id);
-  print((json ? [JSON.stringify(script)] : asYaml(script)).map(harmless));
+  const text = harmless((json ? [JSON.stringify(script)] : asYaml(script)).join("\n"));
+  print(text);
   if (cutTo) warn(`texts were cut to ${count(cutTo)} characters, so that the script is small enough to replay`);
+  if (!check) return;
+  if (process.stderr.isTTY) warn("replaying the script to check it; --no-check skips this");
+  const failure = await failureOf(text);
+  if (failure) warn(`replayed by this version, the script does not give what was recorded:\n${failure}`);
 }
 
 /** JSON is YAML too. With one line for each hook and transcript line, a person can cut the script down by hand. */

@@ -151,6 +151,7 @@ export function createProgram(): Command {
 
   program.command("export").description("print a recorded session as a redacted replay script")
     .argument("<session>", "its id or the start of it").option("--json", "print the script as JSON instead of YAML")
+    .option("--no-check", "do not replay it to see whether it passes")
     .action(async (id, options) => (await import("./export.ts")).run(id, options));
 
   program.command("hook").description("what the installed hooks call; reads the payload from stdin")

@@ -100,11 +100,21 @@ export class StepWriter {
   #review({ session, at }: JournalRow, isGone: boolean, moment: JournalRow[]): void {
     const part = this.#parts.get(session)!;
     const byHook = moment.some(({ kind }) => kind === "hook");
+    const isLast = !this.recording.journal.some((row) =>
+      row.kind === "hook" && row.session === session && row.at >= at
+    );
+    const written = this.steps.length;
+    if (isLast) this.#catchUp(part, Infinity, at);
+    // Silence counts from when a thread's last line was read.
+    if (this.steps.length > written) this.#look();
     this.#advance(at);
-    const next = this.recording.journal.find((row) => row.kind === "hook" && row.session === session && row.at >= at);
-    if (!next) this.#catchUp(part, Infinity, at);
     if (isGone && this.#running.delete(part.process)) this.steps.push({ kill: part.actor });
-    if (!byHook && !this.steps.at(-1)?.turnbook) this.steps.push({ turnbook: "status" });
+    if (!byHook) this.#look();
+  }
+
+  /** Any command reads what is new and reviews the sessions. */
+  #look(): void {
+    if (!this.steps.at(-1)?.turnbook) this.steps.push({ turnbook: "status" });
   }
 
   #advance(to: number): void {

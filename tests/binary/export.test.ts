@@ -4,6 +4,7 @@ import { basename, join, resolve } from "node:path";
 import { runScript } from "../../recorder/replay/run-script.ts";
 import { capturesOf, playCapture } from "../support/captures.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { forgeCheckpoint } from "../support/forged-checkpoints.ts";
 import { leaks, plantedSecrets, unicodeEscaped } from "../support/planted-secrets.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
@@ -21,14 +22,28 @@ function expectEverySessionToReplay(sandbox, options) {
   const sessions = sandbox.sessions(options);
   expect(sessions).not.toEqual([]);
   for (const { session_id } of sessions) {
-    expect(replayFailure(sandbox, sandbox.turnbook(["export", session_id], options))).toBeNull();
+    expect(replayFailure(sandbox, sandbox.turnbook(["export", "--no-check", session_id], options))).toBeNull();
   }
 }
 
+/** Recordings in which none of the agent's own hooks ran. */
+const UNRECORDED = /untrusted|claude-(format|settings)|g-subdir/;
+
+/** OpenCode's recordings are of calls to its plugin. */
+function playToPlugin(sandbox, text) {
+  const player = join(import.meta.dirname, "../support/opencode-player.ts");
+  sandbox.write("sub/kept.txt", "kept\n");
+  const plugin = join(sandbox.repo, ".opencode/plugins/turnbook.js");
+  sandbox.must(process.execPath, [player, plugin], { input: text.replaceAll("/repo", sandbox.repo) });
+}
+
 for (const agent of readdirSync(join(FIXTURES, "captures"))) {
-  test.each(capturesOf(agent))(`the ${agent} recording %s passes when exported and replayed`, (_, text) => {
+  test.each(capturesOf(agent))(`the ${agent} recording %s passes when exported and replayed`, (name, text) => {
     const sandbox = new Sandbox({ agents: [agent] });
-    playCapture(sandbox, agent, text);
+    if (text.includes('"/repo-wt"')) sandbox.git(["worktree", "add", "-q", `${sandbox.repo}-wt`]);
+    if (agent === "opencode") playToPlugin(sandbox, text);
+    else playCapture(sandbox, agent, text);
+    if (UNRECORDED.test(name) && sandbox.sessions().length === 0) return;
     expectEverySessionToReplay(sandbox);
   });
 }
@@ -41,6 +56,7 @@ const STORIES = [
   "antigravity/killed-with-a-child",
   "antigravity/silent-child",
   "antigravity/late-link",
+  "claude-code/silent-child",
 ];
 
 test.each(STORIES)(
@@ -130,4 +146,15 @@ test("a session that is larger than a script may be has its long texts cut", () 
   const { stdout, stderr } = sandbox.run(BINARY, ["export", session.stop().id]);
   expect(stderr).toContain("texts were cut to 16,000 characters");
   expect(replayFailure(sandbox, stdout)).toBeNull();
+});
+
+test("export says so when the kept lines do not explain what was recorded", () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).turn("One", "a.txt");
+  sandbox.commit("One");
+  expect(sandbox.run(BINARY, ["export", session.id])).toMatchObject({ status: 0, stderr: "" });
+  forgeCheckpoint(sandbox, "HEAD", { "0/transcript.jsonl": (text) => text.replace(":200,", ":7,") });
+  expect(sandbox.run(BINARY, ["export", session.id]).stderr).toMatch(
+    /not give what was recorded[^]*expected 300\s+\+ got +107/,
+  );
 });
