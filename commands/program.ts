@@ -140,6 +140,10 @@ export function createProgram(): Command {
     .option("--dry-run", "only say what would go").option(...JSON_OUTPUT)
     .action(async (checkpoint, options) => (await import("./prune.ts")).run(checkpoint, options));
 
+  program.command("attach").description("link a session to a commit, without rewriting it")
+    .argument("<session>", "its id, or the start of it").argument("[rev]", "the commit", "HEAD").option(...JSON_OUTPUT)
+    .action(async (session, rev, options) => (await import("./attach.ts")).run(session, rev, options));
+
   program.commandsGroup("Automate:");
 
   program.command("replay").description("run scripted sessions through the real hooks")

@@ -7,6 +7,7 @@ import { reservations } from "../adapters/store/commits.ts";
 import { isEnabled, type StorePaths, storePaths } from "../adapters/store/paths.ts";
 import { watchedRoots } from "../adapters/store/sessions.ts";
 import { catchUp } from "./catch-up.ts";
+import { followAllRewrites } from "./commits/rewrites.ts";
 import { priceCalls } from "./pricing.ts";
 import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
@@ -49,6 +50,7 @@ export async function refresh(recorder: Recorder): Promise<void> {
   const { store } = recorder;
   await catchUp(recorder);
   if (reservations(store).length > 0) (await import("./commits/finished.ts")).resolveReservations(recorder);
+  followAllRewrites(recorder);
   for (const { ref } of watchedRoots(store)) recorder.unsettled.add(ref);
   settle(recorder, { evenInTurn: true });
   await priceCalls(recorder);

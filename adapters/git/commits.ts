@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { Repository } from "./repository.ts";
-import { tryGit } from "./run.ts";
+import { git, tryGit } from "./run.ts";
 
 export interface Commit {
   oid: string;
@@ -11,10 +11,24 @@ export interface Commit {
   message: string;
 }
 
-/** The commits that `git log` lists for these options and revisions. A revision is never read as an option. */
-export function listCommits({ root }: Repository, revisions: string[], options: string[] = []): Commit[] {
+/** The commits that `git log` lists for these options and revisions, limited to `paths`. A revision is never read as an option. */
+export function listCommits(
+  { root }: Repository,
+  revisions: string[],
+  options: string[] = [],
+  paths: string[] = [],
+): Commit[] {
   const format = ["-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%P%n%an%n%at%n%B"];
-  const { status, stdout, stderr } = tryGit(["log", ...format, ...options, "--end-of-options", ...revisions, "--"], {
+  const { status, stdout, stderr } = tryGit([
+    "--literal-pathspecs",
+    "log",
+    ...format,
+    ...options,
+    "--end-of-options",
+    ...revisions,
+    "--",
+    ...paths,
+  ], {
     cwd: root,
   });
   if (status !== 0) throw new Failure(`cannot read ${revisions.join(" ")}: ${stderr.trim().replace(/^fatal: /, "")}`);
@@ -35,4 +49,20 @@ export function readCommit(repository: Repository, revision: string): Commit {
   const [commit] = listCommits(repository, [revision], ["-1"]);
   if (!commit) throw new Failure(`${revision} names no commit`);
   return commit;
+}
+
+/** These commits, in this order. Those that git no longer has are left out. */
+export function readCommits(repository: Repository, oids: string[]): Commit[] {
+  return oids.length === 0 ? [] : listCommits(repository, oids, ["--no-walk=unsorted", "--ignore-missing"]);
+}
+
+/** The commits that these lead to and `revision` does not. */
+export function notInHistory({ root }: Repository, oids: string[], revision: string): Set<string> {
+  const input = [...oids, `^${revision}`, ""].join("\n");
+  return new Set(git(["rev-list", "--ignore-missing", "--stdin"], { cwd: root, input }).split("\n"));
+}
+
+/** What a commit keeps when it is rebased or cherry-picked: its author, their time and its subject. */
+export function identityOf({ author, at, message }: Commit): string {
+  return `${author}\n${at}\n${message.split("\n", 1)[0]}`;
 }

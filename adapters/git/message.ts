@@ -29,11 +29,12 @@ export class MessageFile {
       .join("\n");
   }
 
-  addTrailer(checkpoint: string): void {
+  addTrailers(checkpoints: string[]): void {
+    const trailers = checkpoints.flatMap((id) => ["--trailer", `${TRAILER}: ${id}`]);
     // Where git keeps lines that look like comments, the trailer must come after them.
     const comment = `core.commentChar=${this.#commentPrefix() ?? "\x01"}`;
     const how = ["--in-place", "--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add"];
-    const args = ["-c", comment, "interpret-trailers", ...how, "--trailer", `${TRAILER}: ${checkpoint}`, this.path];
+    const args = ["-c", comment, "interpret-trailers", ...how, ...trailers, this.path];
     git(args, { cwd: this.repository.root, inCommit: true });
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { unlessMissing } from "../failure.ts";
 
@@ -43,6 +43,21 @@ export function findWorktree(commonDir: string, name: string, mainRoot: string):
     : mainRoot;
   const found = repositoryAt(realPath(root));
   return found?.commonDir === commonDir ? found : null;
+}
+
+/** The names of the main worktree and of every linked one. */
+export function worktreeNames({ commonDir }: Repository): string[] {
+  return ["", ...unlessMissing(() => readdirSync(join(commonDir, "worktrees"))) ?? []];
+}
+
+/** The worktree for which git runs a hook. With `--git-dir` or `GIT_DIR`, it need not be around the working folder. */
+export function hookRepository(): Repository | null {
+  const around = findRepository(process.cwd());
+  const gitDir = process.env.GIT_DIR && realPath(process.env.GIT_DIR);
+  if (!gitDir || gitDir === around?.gitDir) return around;
+  return basename(dirname(gitDir)) === "worktrees"
+    ? findWorktree(dirname(dirname(gitDir)), basename(gitDir), "")
+    : findWorktree(gitDir, "", process.cwd());
 }
 
 /** A file's worktree and its path from that worktree's root, or null for a file in none or inside a git directory. */

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "./repository.ts";
 import { git } from "./run.ts";
@@ -24,7 +24,9 @@ export function dirtyFiles({ root }: Repository, among?: string[]): string[] {
 }
 
 /** Whether anything was stashed, or taken off the stash, since this wall-clock time. */
-export function stashedSince({ commonDir }: Repository, at: number): boolean {
+export function stashedSince({ commonDir, gitDir }: Repository, at: number): boolean {
+  const autostashes = ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"];
+  if (autostashes.some((name) => existsSync(join(gitDir, name)))) return true;
   const log = statSync(join(commonDir, "logs/refs/stash"), { throwIfNoEntry: false });
   // File times can lag the clock by a tick.
   return !!log && log.mtimeMs >= at - 20;

@@ -27,13 +27,14 @@ export function hookBlock(hook: GitHook, variables: string[]): string {
   return `${BEGIN}
 turnbook_git=\${GIT_DIR:-.git}
 [ -d "$turnbook_git" ] || turnbook_git=$(git rev-parse --git-dir 2>/dev/null) || :
+turnbook_own=$turnbook_git
 [ ! -f "$turnbook_git/commondir" ] || turnbook_git=$turnbook_git/../..
 case \${TURNBOOK_IN_HOOK-}/\${0##*/} in /${hook} | /${hook}.*)
   if ${hasWork(hook, variables)}; then
     ${steps.join("\n    ")}
   fi
 esac
-unset TURNBOOK_IN_HOOK turnbook_git
+unset TURNBOOK_IN_HOOK turnbook_git turnbook_own
 ${END}
 `;
 }
@@ -41,10 +42,21 @@ ${END}
 function hasWork(hook: GitHook, variables: string[]): string {
   const marker = (name: string) => `[ -e "$turnbook_git/turnbook/${name}" ]`;
   if (hook === "commit-msg") return marker("awaiting-message");
-  if (hook === "post-rewrite") return marker("enabled");
+  const state = (name: string) => `[ -e "$turnbook_own/${name}" ]`;
+  // A rebase is followed once, at its end, so its steps start nothing.
+  const notFolding = `! ${state("rebase-merge/current-fixups")}`;
+  if (hook === "post-rewrite") return `${marker("enabled")} && { [ "\${1-}" = rebase ] || ${notFolding}; }`;
   if (hook === "pre-push") return marker("sync");
   const ranByAgent = `[ -n "${variables.map((name) => `\${${name}-}`).join("")}" ]`;
-  return `${marker("active")} || { ${marker("enabled")} && ${ranByAgent}; }`;
+  // `merge --squash` and `cherry-pick -n` leave no trace in the reflog, and the commit removes these files.
+  const borrows = `${state("SQUASH_MSG")} || { ${state("MERGE_MSG")} && ! ${state("MERGE_HEAD")} && ! ${
+    state("CHERRY_PICK_HEAD")
+  }; }`;
+  const wanted = hook === "post-commit" ? ranByAgent : `{ ${ranByAgent} ||\n    ${borrows}; }`;
+  const notPicking = `! { ${state("rebase-merge")} && ${state("CHERRY_PICK_HEAD")}; }`;
+  return `{ ${marker("active")} || { ${
+    marker("enabled")
+  } && ${wanted}; }; } &&\n    ${notFolding} && ${notPicking} && ! ${state("rebase-apply")}`;
 }
 
 /** Whether a script holds our lines. */

@@ -1,4 +1,5 @@
 /** Commits that were looked at, and the one in progress in each worktree. */
+import type { Print } from "../../machines/print.ts";
 import { markStale } from "./checkpoints.ts";
 import type { Store } from "./store.ts";
 
@@ -10,7 +11,9 @@ export interface CommitPlan {
   /** Sessions to link. A task stands for its root. */
   sessions: number[];
   /** The pending changes that it holds, each with its path there and whether part of it stays uncommitted. */
-  held: { change: number; path: string; remains: boolean }[];
+  held: { change: number; path: string; remains: boolean; base?: Print }[];
+  /** Earlier checkpoints whose commits it replaces or copies. */
+  carried: string[];
 }
 
 export interface Reservation extends CommitPlan {
@@ -19,6 +22,8 @@ export interface Reservation extends CommitPlan {
   process: string | null;
   /** The commit template as git would clean it, where the editor starts from one. */
   template: string | null;
+  /** The checkpoints that the message should name and did not when it was prepared. */
+  trailers: string[];
 }
 
 export function saveReservation(store: Store, reservation: Reservation): void {

@@ -48,6 +48,11 @@ CREATE TABLE changes (
   turn INTEGER NOT NULL, at INTEGER NOT NULL, pending INTEGER NOT NULL, checkpoint TEXT, before BLOB, after BLOB);
 CREATE INDEX changes_by_session ON changes (session, path);
 CREATE INDEX changes_pending ON changes (worktree, path) WHERE pending = 1;
+CREATE INDEX changes_committed ON changes (path) WHERE checkpoint NOT NULL;
+CREATE INDEX changes_by_checkpoint ON changes (checkpoint) WHERE checkpoint NOT NULL;
+
+-- How far each worktree's reflog was followed for rewritten commits.
+CREATE TABLE trails (worktree TEXT PRIMARY KEY, trail TEXT NOT NULL) WITHOUT ROWID;
 
 -- Shell commands whose changes were not looked for yet, and what was dirty before them.
 CREATE TABLE shells (

@@ -12,6 +12,7 @@ import type { Recorder } from "../recorder.ts";
 export function claimForCommit(recorder: Recorder, plan: CommitPlan, commit: string, branch: string | null): void {
   const { store, now } = recorder;
   const { checkpoint } = plan;
+  for (const id of plan.carried) linkCommit(store, commit, id);
   if (checkpoint === null) return noteUnlinked(store, commit, plan.reason);
   insertCheckpoint(store, checkpoint, now, branch);
   linkCommit(store, commit, checkpoint);
@@ -26,10 +27,10 @@ export function claimForCommit(recorder: Recorder, plan: CommitPlan, commit: str
     addEntry(store, ref, now, { kind: "commit", commit, checkpoint });
   }
 
-  for (const { change: id, path, remains } of plan.held) {
+  for (const { change: id, path, remains, base } of plan.held) {
     const [change] = selectChanges(store, "changes.id = ?", id);
     if (!change) continue;
-    insertChange(store, { ...change, path }, checkpoint);
+    insertChange(store, { ...change, path, before: change.before ?? base ?? null }, checkpoint);
     addPart(store, checkpoint, change.session);
     if (!remains) dropChange(store, change);
   }

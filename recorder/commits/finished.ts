@@ -2,6 +2,7 @@
 import { checkpointsIn } from "../../adapters/git/message.ts";
 import { listCommits } from "../../adapters/git/commits.ts";
 import { commitDiff } from "../../adapters/git/diff.ts";
+import { isRebasing } from "../../adapters/git/operation.ts";
 import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
 import { liveness } from "../../adapters/processes.ts";
 import { pendingChanges } from "../../adapters/store/changes.ts";
@@ -37,27 +38,22 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
   const { store } = recorder;
   const { commit, caller } = finished;
   const worktree = recorder.worktree(finished.worktree);
-  if (!worktree || findCommit(store, commit)) return;
+  if (!worktree) return;
   const reserved = reservations(store).find((it) =>
     it.worktree === finished.worktree && it.process === finished.process
   );
   if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
+  if (findCommit(store, commit)) return;
   if (finished.isReplay) return complete(recorder, worktree, commit, unlinkedPlan("replayed"));
   await catchUpRoots(recorder, watchedRoots(store));
-  linkWithoutTrailer(recorder, worktree, commit, runnersOf(recorder, caller), isVisitor(recorder, caller));
-}
-
-/** Plans and claims for a commit whose message can no longer be changed. `base` is the commit that it amended. */
-export function linkWithoutTrailer(
-  recorder: Recorder,
-  worktree: Repository,
-  commit: string,
-  runners: number[],
-  byVisitor: boolean,
-  base?: string,
-): void {
-  const diff = () => commitDiff(worktree, commit, base);
-  complete(recorder, worktree, commit, planCommit(recorder, { worktree, runners, byVisitor, diff, isMade: true }));
+  const plan = planCommit(recorder, {
+    worktree,
+    runners: runnersOf(recorder, caller),
+    byVisitor: isVisitor(recorder, caller),
+    diff: () => commitDiff(worktree, commit),
+    isMade: true,
+  });
+  complete(recorder, worktree, commit, plan);
 }
 
 /**
@@ -95,7 +91,7 @@ function complete(
     updateActivity(recorder);
   });
   // In the middle of a rebase the working tree says nothing about what is pending.
-  if (plan.reason === "replayed") return;
+  if (plan.reason === "replayed" && isRebasing(worktree)) return;
   const pending = pendingChanges(store, worktree.worktree);
   if (prunePending(recorder, pending).length < pending.length) store.transaction(() => updateActivity(recorder));
 }

@@ -5,23 +5,29 @@ import { readObjects } from "../../adapters/git/objects.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import type { StoredChange } from "../../adapters/store/changes.ts";
 import { contentOf, printFile } from "../../adapters/worktree-file.ts";
-import { type Difference, holds } from "../../machines/change.ts";
+import { type Change, type Difference, holds } from "../../machines/change.ts";
 import { ABSENT, type Print, printOf, sameContent, stemsOf } from "../../machines/print.ts";
 
-export interface HeldChange {
-  change: StoredChange;
+export interface HeldChange<C = StoredChange> {
+  change: C;
+  /** The file before the commit. */
+  base: Print;
   /** Its path in the commit, which a rename may have changed. */
   path: string;
   /** Part of it is still uncommitted. */
   remains: boolean;
 }
 
-/** Those of the changes that the diff holds at least part of. It reads only the blobs that it must compare. */
-export function heldChanges(repository: Repository, diff: DiffEntry[], changes: StoredChange[]): HeldChange[] {
+/** The changes that the diff holds at least part of, and that `also` accepts. It reads only the blobs that it must compare. */
+export function heldChanges<C extends StoredChange>(
+  repository: Repository,
+  diff: DiffEntry[],
+  changes: C[],
+  also: (change: C, difference: Difference) => boolean = () => true,
+): HeldChange<C>[] {
   const byPath = Map.groupBy(changes, ({ path }) => path);
   const relevant = diff.filter(({ path, oldPath }) => byPath.has(path) || byPath.has(oldPath));
-  const ids = [...new Set(relevant.flatMap(({ oldBlob, newBlob }) => [oldBlob ?? [], newBlob ?? []].flat()))];
-  const blobs = new Map(readObjects(ids, { cwd: repository.root }).map((blob, index) => [ids[index], blob]));
+  const blobs = blobsOf(repository, relevant);
 
   return relevant.flatMap(({ path, oldPath, oldBlob, newBlob }) => {
     const file = join(repository.root, path);
@@ -33,12 +39,12 @@ export function heldChanges(repository: Repository, diff: DiffEntry[], changes: 
     const whole = differenceOf(before, result, isPointer ? printFile(file) : undefined);
     const now = printFile(file);
 
-    const held = (change: StoredChange, difference: Difference, at: string): HeldChange[] => {
-      if (!holds(change, difference)) return [];
+    const held = (change: C, difference: Difference, at: string): HeldChange<C>[] => {
+      if (!holds(change, difference) || !also(change, difference)) return [];
       const rest = { base: whole.result, result: now };
       const remains = at === path && !sameContent(whole.result, now) &&
         holds({ ...change, before: change.before ?? whole.base }, rest);
-      return [{ change, path: at, remains }];
+      return [{ change, base: difference.base, path: at, remains }];
     };
     if (path === oldPath) return byPath.get(path)!.flatMap((change) => held(change, whole, path));
     return [
@@ -48,6 +54,20 @@ export function heldChanges(repository: Repository, diff: DiffEntry[], changes: 
       ),
     ];
   });
+}
+
+/** Each file of a diff as a change from its old version to its new one. */
+export function committedVersions(repository: Repository, diff: DiffEntry[]): (Change & { path: string })[] {
+  const blobs = blobsOf(repository, diff);
+  return diff.map(({ path, oldBlob, newBlob }) => {
+    const { base, result } = differenceOf(blobs.get(oldBlob ?? "") ?? null, blobs.get(newBlob ?? "") ?? null);
+    return { path, before: base, after: result };
+  });
+}
+
+function blobsOf({ root }: Repository, diff: DiffEntry[]): Map<string, Buffer | null> {
+  const ids = [...new Set(diff.flatMap(({ oldBlob, newBlob }) => [oldBlob ?? [], newBlob ?? []].flat()))];
+  return new Map(readObjects(ids, { cwd: root }).map((blob, index) => [ids[index]!, blob]));
 }
 
 function differenceOf(base: Uint8Array | null, result: Uint8Array | null, resultPrint?: Print): Difference {

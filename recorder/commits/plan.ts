@@ -1,15 +1,20 @@
 /** Decides what a commit links. */
+import { join } from "node:path";
 import { ulid } from "ulid";
 import type { DiffEntry } from "../../adapters/git/diff.ts";
+import type { Borrowing } from "../../adapters/git/operation.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
-import { pendingChanges } from "../../adapters/store/changes.ts";
+import { pendingChanges, type StoredChange } from "../../adapters/store/changes.ts";
 import type { CommitPlan } from "../../adapters/store/commits.ts";
 import { unexaminedShells } from "../../adapters/store/shells.ts";
 import { forgetVisits, visitedFiles } from "../../adapters/store/visitors.ts";
+import { statOf } from "../../adapters/worktree-file.ts";
 import type { Recorder } from "../recorder.ts";
 import { examineWorktree } from "../shell-changes.ts";
-import { heldChanges } from "./held.ts";
+import { borrowedCheckpoints } from "./copied.ts";
+import { type HeldChange, heldChanges } from "./held.ts";
 import type { UnlinkedReason } from "./reasons.ts";
+import { recommitted, type Undone } from "./undone.ts";
 
 export interface CommitFacts {
   worktree: Repository;
@@ -20,17 +25,37 @@ export interface CommitFacts {
   diff(): DiffEntry[];
   /** The commit exists, so its files no longer show as dirty. */
   isMade: boolean;
+  /** What it takes from other commits, and the recent resets whose commits it may make again. */
+  borrowed?: Borrowing | null;
+  resets?: Undone[];
 }
 
 /** A plan that links nothing. */
 export function unlinkedPlan(reason: UnlinkedReason): CommitPlan {
-  return { checkpoint: null, reason, sessions: [], held: [] };
+  return { checkpoint: null, reason, sessions: [], held: [], carried: [] };
+}
+
+/** A plan that links these sessions with these changes. */
+export function planOf(checkpoint: string, sessions: number[], held: HeldChange[]): CommitPlan {
+  return {
+    checkpoint,
+    reason: null,
+    sessions,
+    // A change that started from the committed version keeps that version's print, to be known again in a rewrite.
+    held: held.map(({ change, path, remains, base }) => ({
+      change: change.id,
+      path,
+      remains,
+      ...change.before ? {} : { base },
+    })),
+    carried: [],
+  };
 }
 
 /** Links the sessions whose change the commit holds, and those whose agent ran it. */
 export function planCommit(
   recorder: Recorder,
-  { worktree, runners, byVisitor, diff: readDiff, isMade }: CommitFacts,
+  { worktree, runners, byVisitor, diff: readDiff, isMade, borrowed, resets = [] }: CommitFacts,
 ): CommitPlan {
   const { store, paths } = recorder;
   let entries: DiffEntry[] | undefined;
@@ -46,22 +71,24 @@ export function planCommit(
     ], isMade ? files() : []);
   }
 
-  const pending = pendingChanges(store, worktree.worktree);
+  // What git wrote for a squash or a pick looks like the work of the shell command that asked for it.
+  const isBorrowed = ({ path, at }: StoredChange) =>
+    !!borrowed && at >= borrowed.at && (statOf(join(worktree.root, path))?.ctimeMs ?? 0) <= borrowed.at;
+  const pending = pendingChanges(store, worktree.worktree).filter((change) => !isBorrowed(change));
   const held = pending.length > 0 ? heldChanges(worktree, diff(), pending) : [];
-  const sessions = [...new Set([...held.map(({ change }) => change.root), ...runners])];
+  const sessions = [...new Set([...held.map(({ change }) => change.root), ...borrowed ? [] : runners])];
+  const carried = [
+    ...borrowed ? borrowedCheckpoints(store, worktree, borrowed, diff()) : [],
+    ...resets.length > 0 ? recommitted(store, worktree, resets, diff(), held.map(({ change }) => change)) : [],
+  ];
 
   const visited = new Set(visitedFiles(paths));
   const holdsVisit = visited.size > 0 && files().some((path) => visited.has(path));
   if (holdsVisit) forgetVisits(paths, new Set(files()));
 
-  if (sessions.length === 0) {
-    if (byVisitor || holdsVisit) return unlinkedPlan("other_repository");
-    return unlinkedPlan(pending.some(({ path }) => files().includes(path)) ? "discarded" : "no_agent_work");
-  }
-  return {
-    checkpoint: ulid(undefined, Math.random),
-    reason: null,
-    sessions,
-    held: held.map(({ change, path, remains }) => ({ change: change.id, path, remains })),
-  };
+  if (sessions.length > 0) return { ...planOf(ulid(undefined, Math.random), sessions, held), carried };
+  if (borrowed) return { ...unlinkedPlan("replayed"), carried };
+  if (byVisitor || holdsVisit) return { ...unlinkedPlan("other_repository"), carried };
+  const isDiscarded = pending.some(({ path }) => files().includes(path));
+  return { ...unlinkedPlan(isDiscarded ? "discarded" : "no_agent_work"), carried };
 }

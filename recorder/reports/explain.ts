@@ -15,12 +15,12 @@ import { readEntireLines } from "../../adapters/entire/transcripts.ts";
 import { readEntireTrees } from "../../adapters/entire/trees.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Commit, readCommit } from "../../adapters/git/commits.ts";
-import { checkpointsIn } from "../../adapters/git/message.ts";
 import { readSettings } from "../../adapters/settings.ts";
 import { findCommit } from "../../adapters/store/commits.ts";
 import { isEnabled } from "../../adapters/store/paths.ts";
 import { costOf, type RateCard } from "../../machines/cost.ts";
 import { reported, sumUsage, type Usage, usageOfCall } from "../../machines/usage.ts";
+import { linksOf } from "../commits/links.ts";
 import { UNLINKED_REASONS, type UnlinkedReason } from "../commits/reasons.ts";
 import { lookUpCards } from "../pricing.ts";
 import type { Records } from "../records.ts";
@@ -95,9 +95,8 @@ function sessionIdsOf(checkpoints: Pick<CheckpointReport, "sessions">[]): Set<st
 }
 
 /** The checkpoints that a commit belongs to, by its trailers or by the record: ours oldest first, then Entire's. */
-export function checkpointIdsOf({ recorder }: Records, { oid, message }: Commit): string[] {
-  const recorded = recorder && findCommit(recorder.store, oid)?.checkpoints;
-  return [...new Set([...checkpointsIn(message), ...recorded ?? []].sort().concat(entireCheckpointsIn(message)))];
+export function checkpointIdsOf({ recorder }: Records, commit: Commit): string[] {
+  return [...new Set([...linksOf(recorder?.store, commit), ...entireCheckpointsIn(commit.message)])];
 }
 
 /**
