@@ -6,7 +6,8 @@ import { roundDollars } from "../../machines/usage.ts";
 import type { Cursor } from "../agents/agent.ts";
 import type { Store } from "./store.ts";
 
-const TOKENS = "input + cacheRead + cacheWrite + cacheWrite1h + output";
+const SUMS = `total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, count(key) AS calls,
+  count(input) AS metered, count(cost) AS priced, total(cost) AS cost`;
 const SUBAGENT_CALLS = "sessions JOIN calls ON session = ref WHERE root = ?1 AND parent NOT NULL";
 
 /** Lets this connection wait longer for the write lock. */
@@ -23,12 +24,29 @@ export interface SubagentSpend extends Spend {
 
 /** What a root's subagents consumed, and what was added from outside, between two times. */
 export function subagentSpend(store: Store, root: number, from = 0, until = Number.MAX_SAFE_INTEGER): SubagentSpend {
-  const sql = `SELECT total(${TOKENS}) AS tokens, count(*) AS calls, count(input) AS metered, count(cost) AS priced,
-    total(cost) + (SELECT total(usd) FROM charges WHERE at BETWEEN ?2 AND ?3
-      AND session IN (SELECT ref FROM sessions WHERE root = ?1)) AS cost
-    FROM ${SUBAGENT_CALLS} AND at BETWEEN ?2 AND ?3`;
-  const row = store.get<SubagentSpend>(sql, root, from, until)!;
-  return { ...row, cost: roundDollars(row.cost) };
+  const between = "AND at BETWEEN ?2 AND ?3";
+  return withCharges(store, `SELECT ${SUMS} FROM ${SUBAGENT_CALLS} ${between}`, between, [root, from, until]);
+}
+
+/** The whole {@link subagentSpend}, adding up again only the subagents whose calls changed. It needs the write lock. */
+export function currentSpend(store: Store, root: number): SubagentSpend {
+  const children = "SELECT ref FROM sessions WHERE root = ?1 AND parent NOT NULL";
+  store.run(
+    `INSERT INTO sums SELECT ref, ${SUMS} FROM (${children} AND ref NOT IN (SELECT session FROM sums))
+      LEFT JOIN calls ON session = ref GROUP BY ref`,
+    root,
+  );
+  const totals = ["tokens", "calls", "metered", "priced", "cost"].map((name) => `total(${name}) AS ${name}`);
+  return withCharges(store, `SELECT ${totals} FROM sums WHERE session IN (${children})`, "", [root]);
+}
+
+function withCharges(store: Store, sums: string, when: string, values: number[]): SubagentSpend {
+  const charged = `SELECT total(usd) FROM charges WHERE session IN (SELECT ref FROM sessions WHERE root = ?1) ${when}`;
+  const { added, ...spend } = store.get<SubagentSpend & { added: number }>(
+    `SELECT *, (${charged}) AS added FROM (${sums})`,
+    ...values,
+  )!;
+  return { ...spend, cost: roundDollars(spend.cost + added) };
 }
 
 /** The models of a root's subagents' unpriced calls. Null stands for calls that name none. */

@@ -96,6 +96,13 @@ CREATE TABLE refusals (
 CREATE INDEX refusals_by_session ON refusals (session);
 CREATE TABLE charges (session INTEGER NOT NULL, usd REAL NOT NULL, at INTEGER NOT NULL);
 
+-- Sums over each subagent's calls, so that a check does not slow as they grow. Any change to its calls drops its row.
+CREATE TABLE sums (session INTEGER PRIMARY KEY, tokens, calls, metered, priced, cost);
+CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN DELETE FROM sums WHERE session = new.session; END;
+CREATE TRIGGER call_removed AFTER DELETE ON calls BEGIN DELETE FROM sums WHERE session = old.session; END;
+CREATE TRIGGER call_changed AFTER UPDATE ON calls
+  BEGIN DELETE FROM sums WHERE session IN (old.session, new.session); END;
+
 CREATE TABLE journal (id INTEGER PRIMARY KEY, session INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL);
 CREATE INDEX journal_by_session ON journal (session);
 `];

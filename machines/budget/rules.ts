@@ -24,7 +24,7 @@ export interface Worker {
   /** Of its own calls. */
   cost: number;
   /** Set where it started without admission: which subagent it was, and what had been spent by then. */
-  unadmitted: { place: number; spentBefore: Spend } | null;
+  unadmitted: { place: number; spentBefore(): Spend } | null;
 }
 
 /** Why no more work may be handed to subagents, or null. A revival starts none, so its `count` is 0. */
@@ -39,7 +39,7 @@ export function refusesDelegation(budget: Budget, standing: Standing, count: num
 /** Why a subagent may use no more tools, or null. */
 export function stopsWorker(budget: Budget, spend: Spend, { cost, unadmitted }: Worker): Reason | null {
   // Only a subagent that started in time is let finish.
-  const counted = budget.let_running_finish ? unadmitted?.spentBefore : spend;
+  const counted = budget.let_running_finish ? unadmitted?.spentBefore() : spend;
   const spent = counted && spentCap(budget, counted);
   if (spent) return spent;
   if (exceedsTaskCap(budget, cost)) return "task_budget";

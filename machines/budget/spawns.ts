@@ -49,9 +49,14 @@ export function headcount(children: Child[], admissions: Admission[]): Headcount
   for (const child of children) {
     if (child.spawnKey !== null) seat(child, byKey.get(child.spawnKey)?.find(({ free }) => free > 0));
   }
+  // Only admissions with room that came before the child are looked at, so hundreds of subagents stay cheap.
+  const later = places.toSorted((a, b) => b.after - a.after || b.at - a.at);
+  let earlier: Places[] = [];
   for (const child of children) {
     if (admitted.has(child.ref)) continue;
-    const possible = places.filter((from) => from.free > 0 && mayComeFrom(child, from));
+    while ((later.at(-1)?.after ?? Infinity) < child.ref) earlier.push(later.pop()!);
+    earlier = earlier.filter(({ free }) => free > 0);
+    const possible = earlier.filter((from) => mayComeFrom(child, from));
     const open = possible.filter(({ state }) => state === "open");
     const likely = open.length > 0 ? open : possible;
     seat(child, likely.find(({ session }) => session === child.parent) ?? likely[0]);
@@ -69,6 +74,6 @@ export function headcount(children: Child[], admissions: Admission[]): Headcount
   };
 }
 
-function mayComeFrom(child: Child, { after, state, at }: Admission): boolean {
-  return child.ref > after && (state === "open" || state === "lapsed" && child.startedAt - at <= SLOW_START_MS);
+function mayComeFrom(child: Child, { state, at }: Admission): boolean {
+  return state === "open" || state === "lapsed" && child.startedAt - at <= SLOW_START_MS;
 }

@@ -4,6 +4,7 @@ import { Failure, messageOf } from "../../adapters/failure.ts";
 import {
   addAdmission,
   addRefusal,
+  currentSpend,
   ownSpend,
   refusalsUnder,
   setPatience,
@@ -133,14 +134,14 @@ function check(recorder: Recorder, request: Request, budget: Budget, mayLoadPric
 function judge(recorder: Recorder, request: Request, budget: Budget): Verdict | null {
   const { store } = recorder;
   const caller = sessionByRef(store, request.caller.ref);
-  const standing = standingOf(recorder, caller);
+  const standing = standingOf(recorder, caller, currentSpend(store, caller.root));
   if (caller.parent !== null) {
     const place = standing.unadmittedPlace(caller.ref);
     const reason = stopsWorker(budget, standing, {
       cost: ownSpend(store, caller.ref).cost,
       unadmitted: place === null
         ? null
-        : { place, spentBefore: subagentSpend(store, caller.root, 0, caller.startedAt) },
+        : { place, spentBefore: () => subagentSpend(store, caller.root, 0, caller.startedAt) },
     });
     if (reason) return { reason, isStopped: true };
   }

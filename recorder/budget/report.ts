@@ -44,7 +44,7 @@ const WARN_FROM = 0.8;
 export async function budgetReports(recorder: Recorder, roots: Session[], budget: Budget): Promise<BudgetReport[]> {
   await recorder.load(roots.map(({ agent }) => agent));
   return roots.map((root) => {
-    const standing = standingOf(recorder, root);
+    const standing = standingOf(recorder, root, subagentSpend(recorder.store, root.ref));
     const { cost, tokens, spawns } = standing;
     const { max_total_cost = null, max_total_spawns = null, max_total_tokens = null, max_task_cost = null } = budget;
     return {

@@ -1,5 +1,5 @@
 /** Where a session stands against its budget. */
-import { admissionsOf, childrenOf, familyCursors, subagentSpend } from "../../adapters/store/budget.ts";
+import { admissionsOf, childrenOf, familyCursors, type SubagentSpend } from "../../adapters/store/budget.ts";
 import { type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Standing } from "../../machines/budget/rules.ts";
 import { type Headcount, headcount } from "../../machines/budget/spawns.ts";
@@ -7,9 +7,9 @@ import type { Recorder } from "../recorder.ts";
 import { readSession, sessionFor } from "../transcripts.ts";
 
 /** The standing of a session's family, from what the store has. Its agent's adapter must be loaded. */
-export function standingOf(recorder: Recorder, { root, agent }: Session): Standing & Headcount {
+export function standingOf(recorder: Recorder, { root, agent }: Session, spend: SubagentSpend): Standing & Headcount {
   const { store } = recorder;
-  const { cost, tokens, calls, metered, priced } = subagentSpend(store, root);
+  const { cost, tokens, calls, metered, priced } = spend;
   return {
     cost,
     tokens,

@@ -47,6 +47,22 @@ test("Claude Code starts exactly as many of its parallel subagents as the cap al
   expect(ledger.resultsOf("main").filter((text) => text.includes("(spawn_limit)"))).toHaveLength(5);
 });
 
+test("a forked skill, which no hook can refuse, is counted and loses its first tool past the cap", async () => {
+  const useSkill = { tool: "Skill", input: { skill: "survey" } };
+  const { sandbox, run, ledger } = underBudget(claudeCode, ["--max-spawns", "1"], {
+    main: [useSkill, useSkill],
+    forked: [{ shell: "echo working" }],
+  });
+  sandbox.write(
+    ".claude/skills/survey/SKILL.md",
+    `---\ndescription: Survey\ncontext: fork\n---\n${marker("forked")}\n`,
+  );
+  await run(marker("main"), { args: ["--allowedTools", "Skill"] });
+  expect(ledger.resultsOf("forked").map((text) => text.match(/working|spawn_limit/)[0]).sort())
+    .toEqual(["spawn_limit", "working"]);
+  expect(sandbox.json(["budget"]).sessions).toMatchObject([{ spawns: 2 }]);
+});
+
 /** Each subagent's model ignores refusals and asks for this many tools. The cap is reached with the fifth call in all. */
 const TOOLS = 16;
 const CALLS_ALLOWED = 5;

@@ -50,6 +50,15 @@ describe("a dollar cap", () => {
     expect([standing(parent).cumulative_cost, standing(cleared).cumulative_cost]).toEqual([1.2, 0]);
   });
 
+  test("covers what a subagent starts after the conversation was cleared", () => {
+    const { sandbox, parent } = budgeted("--max-cost", "1");
+    const { id } = parent.spawn("long");
+    parent.hook("SessionEnd", { reason: "clear" });
+    const moved = new ClaudeSession(sandbox, { id, parent: new ClaudeSession(sandbox) });
+    expect(tryTool(moved.spawn("nested").call(0, 60_000))).toBe("shared_budget");
+    expect(standing(parent)).toMatchObject({ cumulative_cost: 1.2, spawns: 2 });
+  });
+
   test("in an uncommitted shared file holds a subagent that works in a worktree of its own", () => {
     const { sandbox, parent } = budgeted();
     sandbox.write(".turnbook.json", '{"budget": {"max_total_cost": 1}}');
