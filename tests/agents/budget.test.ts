@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAgentName } from "../../adapters/agents/list.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { ALL_CLIS } from "./harness/all-clis.ts";
 import { claudeCode } from "./harness/clis/claude-code.ts";
@@ -64,19 +63,14 @@ test("a forked skill, which no hook can refuse, is counted and loses its first t
 });
 
 /** Each subagent's model ignores refusals and asks for this many tools. The cap is reached with the fifth call in all. */
-const TOOLS = 16;
+const TOOLS = 10;
 const CALLS_ALLOWED = 5;
 
 /** Agents write a call down a moment after it ends, and no real model answers faster than that. */
 const RESPONSE_MS = 250;
 
-/**
- * By agent: how many tools each running subagent may still get after the cap is reached, and how many calls it may make.
- * The overshoot that is printed is what docs/budgets.md reports.
- */
-const MOST = { "claude-code": { tools: 2, calls: 7 } };
-
-for (const cli of ALL_CLIS.filter(({ name }) => isAgentName(name))) {
+// The overshoot that these print is what docs/budgets.md reports.
+for (const cli of ALL_CLIS) {
   test.each([1, 4])(`${cli.name} loses its tools soon after the cap, with %d running`, async (running) => {
     const { run, ledger } = underBudget(cli, ["--max-tokens", String(CALLS_ALLOWED * 10_000)], {
       main: [Array.from({ length: running }, (_, index) => ({ delegate: "child", description: `Part ${index}` }))],
@@ -90,7 +84,9 @@ for (const cli of ALL_CLIS.filter(({ name }) => isAgentName(name))) {
     const tools = ledger.resultsOf("child").filter((text) => !text.includes("Turnbook refused")).length;
     const over = { tools: tools - (CALLS_ALLOWED - 1), calls: ledger.callsOf("child").length - CALLS_ALLOWED };
     console.log(`${cli.name}, ${running} running: ${over.tools} tools and ${over.calls} calls past the cap`);
-    expect(over.tools).toBeLessThanOrEqual(MOST[cli.name].tools * running);
-    expect(over.calls).toBeLessThanOrEqual(MOST[cli.name].calls * running);
+    expect(over.tools).toBeGreaterThanOrEqual(1 - running);
+    expect(over.tools).toBeLessThanOrEqual(2 * running);
+    // The other agents cannot halt a subagent, so it calls its model for as long as that goes on asking.
+    if (cli === claudeCode) expect(over.calls).toBeLessThanOrEqual(5 * running);
   });
 }

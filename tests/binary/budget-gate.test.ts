@@ -82,6 +82,7 @@ describe("a dollar cap", () => {
     const message = (from, to) => tryTool(from, "SendMessage", { to: to.id });
     expect([message(parent, child), message(child, grandchild)]).toEqual(["shared_budget", "shared_budget"]);
     expect([message(grandchild, child), message(grandchild, parent)]).toEqual([null, null]);
+    expect(message(child, { id: "main" })).toBeNull();
   });
 });
 

@@ -121,6 +121,8 @@ function liveWork(payload: Payload): Pick<Fact & { kind: "stop" }, "live" | "liv
 function gateOf({ tool_name, tool_use_id }: Payload, input: ToolInput): Gate {
   const key = tool_use_id ?? null;
   if (SPAWN_TOOLS.includes(tool_name ?? "")) return { kind: "spawn", key, count: 1 };
+  // A subagent reaches the session that it works for under this name.
+  if (tool_name === "SendMessage" && input.to === "main") return { kind: "report" };
   if (tool_name === "SendMessage") return { kind: "revive", key, target: input.to ?? null };
   return REPORT_TOOLS.includes(tool_name ?? "") ? { kind: "report" } : { kind: "tool", key };
 }
