@@ -78,7 +78,8 @@ export function placeThread(
     recorder.unsettled.add(task.root);
     return sessionByRef(store, task.ref);
   }
-  if (session.parent === null || parent.root === session.root) {
+  // A task that outlived a cleared conversation takes along what it starts under the new session's id.
+  if (session.parent === null || parent.root === session.root || parent.parent !== null) {
     adopt(recorder, sessionByRef(store, parent.ref), session.ref);
   }
   return sessionByRef(store, session.ref);
@@ -99,7 +100,7 @@ function adopt(recorder: Recorder, parent: Session, ref: number): void {
   const { store } = recorder;
   const child = sessionByRef(store, ref);
   if (child.parent === parent.ref || descendsFrom(recorder, parent, ref)) return;
-  if (child.root !== parent.root) moveFamily(store, child.root, parent.root, rootTurn(recorder, parent));
+  if (child.parent === null) moveFamily(store, child.root, parent.root, rootTurn(recorder, parent));
   updateSession(store, child, { parent: parent.ref, root: parent.root, process: child.process ?? parent.process });
   if (IN_TURN.includes(child.state)) wakeAncestors(recorder, child);
   else if (child.context.turn) reviewParent(recorder, child);
