@@ -243,7 +243,7 @@ test("a checkpoint that grew after it was pushed is updated for everyone", () =>
   expect(mate.explain()).toEqual(box.explain());
 });
 
-test.todo("a teammate's new commit and the author's new calls both survive when their syncs cross", () => {
+test("a teammate's new commit and the author's new calls both survive when their syncs cross", () => {
   const box = new Sandbox();
   const remote = addRemote(box);
   const session = new ClaudeSession(box).prompt("Commit it").call(100, 10).write("a.txt", "a\n");
@@ -374,4 +374,17 @@ test("under metadata_only, a checkpoint from before it was set goes out without 
   expect(metadataAt(box, remote, id).text).toBe("metadata_only");
   expect(everyObject(box, remote)).not.toContain("Working.");
   expect(box.json(["sync"])).toMatchObject({ fetched: [], pushed: [] });
+});
+
+test("a commit that a teammate reworded before fetching its checkpoint is linked for everyone", () => {
+  const { box, remote, id } = shared();
+  const mate = cloneOf(remote, { agents: ["claude-code"] });
+  mate.git(["commit", "-q", "--amend", "-m", "Reworded, without the trailer"]);
+  pushQuietly(mate, "origin", "HEAD:refs/heads/reworded");
+  expect(mate.json(["sync", "--remote", "origin"])).toMatchObject({ fetched: [id], pushed: [id] });
+
+  box.git(["fetch", "-q"]);
+  box.turnbook(["sync"]);
+  expect(box.explain("origin/reworded")).toMatchObject([{ checkpoint_id: id, text: "included" }]);
+  expect(box.explain("origin/reworded")).toEqual(mate.explain());
 });
