@@ -58,6 +58,7 @@ export const AGENTS = {
     agent: () => import("./factory-droid/agent.ts"),
     setup: () => import("./factory-droid/setup.ts"),
     history: () => import("./factory-droid/history.ts"),
+    sideFiles: () => import("./factory-droid/side-files.ts"),
   },
   "gemini-cli": {
     title: "Gemini CLI",

@@ -44,12 +44,16 @@ export class StepWriter {
   readonly #parts = new Map<number, Part>();
   readonly #running = new Set<string>();
   readonly #sideFiles = new Map<string, string>();
+  readonly #refusedCalls = new Set<string>();
   #clock: number | undefined;
 
   constructor(private readonly recording: Recording) {
     const { store, family, journal } = recording;
     for (const [index, session] of family.entries()) {
-      const transcripts = transcriptsOf(store, session.ref).map(({ path }) => path);
+      // Hooks can name a file that never came to be.
+      const named = transcriptsOf(store, session.ref);
+      const read = named.filter(({ cursor }) => cursor !== null);
+      const transcripts = (read.length > 0 ? read : named).map(({ path }) => path);
       const actor = index === 0 ? "main" : `task${index}`;
       const process = session.process === family[0]!.process ? "main" : actor;
       this.#parts.set(session.ref, { session, actor, process, transcripts, transcript: transcripts[0], appended: 0 });
@@ -76,13 +80,15 @@ export class StepWriter {
 
   #hook({ id, session, at, event, payload, lines }: JournalRow & { kind: "hook" }, moment: JournalRow[]): void {
     const part = this.#parts.get(session)!;
-    const { thread, cwd } = this.recording.agent.observe(event, payload) ?? {};
+    const { thread, cwd, gate } = this.recording.agent.observe(event, payload) ?? {};
     if (cwd) this.folders.add(cwd);
     if (thread?.transcript && part.transcripts.includes(thread.transcript)) part.transcript = thread.transcript;
     this.#advance(at);
     this.#catchUp(part, lines, at);
-    // The script has no budget, and a call that was refused never ran.
-    if (moment.some((row) => row.kind === "refusal" && row.session === session)) return;
+    // The script has no budget, and a call that was refused never ran. Only a call's first refusal is journalled.
+    const call = gate && "key" in gate && gate.key ? `${session}:${gate.key}` : `hook ${id}`;
+    if (moment.some((row) => row.kind === "refusal" && row.session === session)) this.#refusedCalls.add(call);
+    if (this.#refusedCalls.has(call)) return;
     this.#add(part, { hook: event, payload });
     this.#running.add(part.process);
 

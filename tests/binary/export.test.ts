@@ -57,6 +57,10 @@ const STORIES = [
   "antigravity/silent-child",
   "antigravity/late-link",
   "claude-code/silent-child",
+  "cursor/budget",
+  "cursor/subagents-are-tasks",
+  "factory-droid/workers",
+  "factory-droid/running-total",
 ];
 
 test.each(STORIES)(
