@@ -1,11 +1,12 @@
 /** Which budget holds in a repository, even when its settings are broken or gone. */
 import { Failure } from "../../adapters/failure.ts";
-import { findWorktree, type Repository } from "../../adapters/git/repository.ts";
+import type { Repository } from "../../adapters/git/repository.ts";
 import { readSettings, type Settings, sharedSettingsFile } from "../../adapters/settings.ts";
 import { type BudgetSource, markedSources, markSource } from "../../adapters/store/budget-marks.ts";
 import { type StorePaths, storePaths } from "../../adapters/store/paths.ts";
 import { readUserFile } from "../../adapters/user-file.ts";
 import { type Budget, CAP_NAMES, hasCap, tightened } from "../../machines/budget/caps.ts";
+import { mainWorktree } from "../main-worktree.ts";
 
 /**
  * The budget, null where none is set, or a `Failure` where one is set and cannot be read. `known` spares reading the
@@ -14,9 +15,7 @@ import { type Budget, CAP_NAMES, hasCap, tightened } from "../../machines/budget
 export function budgetInForce(repository: Repository, known?: Settings | Failure): Budget | Failure | null {
   const paths = storePaths(repository.commonDir);
   const marked = markedSources(paths);
-  // A subagent may get a worktree of its own, which lacks a settings file that is not committed.
-  const main = repository.worktree === "" ? null : findWorktree(repository.commonDir, "", repository.root);
-  const worktrees = main?.worktree === "" ? [repository, main] : [repository];
+  const worktrees = [repository, mainWorktree(repository) ?? []].flat();
   try {
     if (known instanceof Failure) throw known;
     const { personal, shared } = (known ?? readSettings(paths, repository.root)).budget;

@@ -61,8 +61,9 @@ describe("a dollar cap", () => {
 
   test("in an uncommitted shared file holds a subagent that works in a worktree of its own", () => {
     const { sandbox, parent } = budgeted();
-    sandbox.write(".turnbook.json", '{"budget": {"max_total_cost": 1}}');
-    const child = parent.spawn("isolated").call(0, 60_000);
+    const prices = { "in-house": { input: 1, output: 20 } };
+    sandbox.write(".turnbook.json", JSON.stringify({ budget: { max_total_cost: 1 }, prices }));
+    const child = parent.spawn("isolated").call(0, 60_000, { model: "in-house" });
     sandbox.git(["worktree", "add", "-q", child.cwd = `${sandbox.base}/isolated`]);
     expect(tryTool(child)).toBe("shared_budget");
   });
