@@ -35,24 +35,28 @@ interface Place {
 function placesIn(folder: string): Place[] {
   return ["hooks.json", "hooks/hooks.json", "settings.json"].map((name) => {
     const file = join(folder, name);
-    const text = readableText(file);
+    const readable = readableText(file);
+    const text = readable ?? "";
     const isSettings = name === "settings.json";
     const wrapped = valueAt(text, ["hooks"]);
     // Today a hooks.json has the events at its root. One that an older Droid reads has them under `hooks`.
     const isBare = wrapped === undefined || Object.keys(EVENTS).some((event) => valueAt(text, [event]));
     const entries = hookGroups("factory-droid", EVENTS, { root: !isSettings && isBare ? [] : ["hooks"] });
-    const isInUse = isSettings ? Object.values(wrapped ?? {}).some(Array.isArray) : existsSync(file);
+    // Settings that cannot be read may hold hooks.
+    const isInUse = isSettings && readable !== null
+      ? Object.values(wrapped ?? {}).some(Array.isArray)
+      : existsSync(file);
     return { file, entries, isInUse, hasOurs: holdsEntries(text, entries) };
   });
 }
 
-/** Why a file cannot be read is told when it is the one to be edited. */
-function readableText(file: string): string {
+/** Null for a file that cannot be read. The cause is told when it is the one to be edited. */
+function readableText(file: string): string | null {
   try {
     readJsonc(file);
     return readUserFile(file) ?? "";
   } catch {
-    return "";
+    return null;
   }
 }
 
@@ -74,7 +78,7 @@ function hiddenHooks(folder: string): Finding[] {
 function switchedOff(folders: string[]): Finding[] {
   const files = folders.flatMap((folder) => ["settings.local.json", "settings.json"].map((name) => join(folder, name)));
   return ["hooksDisabled", "allowManagedHooksOnly"].flatMap((key): Finding[] => {
-    const nearest = files.map((file) => ({ file, value: valueAt(readableText(file), [key]) }))
+    const nearest = files.map((file) => ({ file, value: valueAt(readableText(file) ?? "", [key]) }))
       .find(({ value }) => value !== undefined);
     if (nearest?.value !== true) return [];
     return [{ level: "problem", message: `it skips the hooks while ${nearest.file} sets ${key}; remove that key` }];
