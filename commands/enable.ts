@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { type AgentName, AGENTS } from "../adapters/agents/list.ts";
-import { enable } from "../recorder/installation/enable.ts";
+import { agentFindings, enable } from "../recorder/installation/enable.ts";
 import { fillSlots } from "../recorder/installation/slots.ts";
 import { currentRepository } from "../recorder/records.ts";
 import { oneLine, print, warn } from "./output/terminal.ts";
@@ -25,7 +25,7 @@ export async function run(options: Options): Promise<void> {
       print(`  Added to the ${slot.name} command in ${oneLine(file)}, ${slot.purpose} (--no-${slot.name} skips this)`);
     }
     problems.push(...slots.problems);
-    const findings = (await AGENTS[agent].setup()).setup.check?.(repository) ?? [];
+    const findings = await agentFindings(agent, repository);
     for (const { level, message } of findings) if (level !== "ok") print(`  To do: ${oneLine(message)}`);
   }
   problems.forEach(warn);

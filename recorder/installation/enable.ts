@@ -1,8 +1,9 @@
 /** Installs Turnbook in a repository, and takes it out again. */
 import { join, relative } from "node:path";
+import type { Finding } from "../../adapters/agents/agent.ts";
 import { AGENT_NAMES, type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { createArchive } from "../../adapters/checkpoints/archive.ts";
-import { Failure } from "../../adapters/failure.ts";
+import { Failure, messageOf } from "../../adapters/failure.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { type ConfigFile, configState, installConfig, removeConfig } from "../../adapters/install/config-file.ts";
 import { addExclude, removeExclude } from "../../adapters/install/exclude.ts";
@@ -78,6 +79,15 @@ export async function enable(
     installed: plans.map(({ agent, configs }) => ({ agent, files: configs.map(({ file }) => file) })),
     problems,
   };
+}
+
+/** What else stands between the agent and its hooks. Settings that cannot be read for this are only a warning. */
+export async function agentFindings(agent: AgentName, repository: Repository): Promise<Finding[]> {
+  try {
+    return (await AGENTS[agent].setup()).setup.check?.(repository) ?? [];
+  } catch (error) {
+    return [{ level: "warning", message: messageOf(error) }];
+  }
 }
 
 /** Makes git call Turnbook, and gives what stands in the way. */
