@@ -41,7 +41,8 @@ export function placeThread(
   const session = findSession(store, agentName, thread.id) ??
     insertSession(store, agentName, thread.id, recorder.now);
   const { transcript } = thread;
-  if (transcript) addTranscript(store, session.ref, transcript);
+  // Under its alias a task keeps the transcript that proved the link.
+  if (transcript && session.id === thread.id) addTranscript(store, session.ref, transcript);
 
   const mayAsk = !session.placed && transcript && depth < MAX_DEPTH;
   const proved = mayAsk ? recorder.agent(agentName).origin?.({ ...thread, transcript }) : undefined;
@@ -74,7 +75,7 @@ export function placeThread(
   const task = brief !== undefined && !spawnKey && session.parent === null && briefedTask(store, parent.root, brief);
   if (task) {
     moveFamily(store, session.root, task.root, rootTurn(recorder, task));
-    mergeIntoTask(store, session, task);
+    mergeIntoTask(store, session, transcript, task);
     recorder.unsettled.add(task.root);
     return sessionByRef(store, task.ref);
   }

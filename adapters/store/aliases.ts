@@ -25,8 +25,12 @@ export function taskWithBrief(store: Store, parent: Session, brief: number): Ses
   return selectSessions(store, where, parent.root, parent.ref, brief)[0];
 }
 
-/** Hands everything that was recorded under a subagent's own id to its task, which takes that id as its alias. */
-export function mergeIntoTask(store: Store, session: Session, task: Session): void {
+/**
+ * Hands everything that was recorded under a subagent's own id to its task, which takes that id as its alias. Of the
+ * places where its transcript was looked for, only `transcript` stays.
+ */
+export function mergeIntoTask(store: Store, session: Session, transcript: string | null, task: Session): void {
+  store.run("DELETE FROM transcripts WHERE session = ? AND path IS NOT ?", session.ref, transcript);
   const tables = ["transcripts", "calls", "texts", "changes", "shells", "parts", "admissions", "refusals", "charges"];
   for (const table of tables) {
     store.run(`UPDATE OR REPLACE ${table} SET session = ? WHERE session = ?`, task.ref, session.ref);
