@@ -4,7 +4,7 @@ import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
 import manifest from "../package.json" with { type: "json" };
 import { GROUPINGS } from "../recorder/usage/grouping.ts";
-import { addAgent, positiveInteger } from "./options.ts";
+import { addAgent, inspectAsCommand, portNumber, positiveInteger } from "./options.ts";
 import { warn } from "./output/terminal.ts";
 
 const JSON_OUTPUT = ["--json", "print JSON"] as const;
@@ -81,6 +81,15 @@ export function createProgram(): Command {
     .option(...JSON_OUTPUT).addOption(new Option("--csv", "print CSV").conflicts("json"))
     .action(async (options) => (await import("./usage.ts")).run(options));
 
+  program.command("inspect").description("open a live page of sessions, states and spending; also as --inspect")
+    .argument("[session|script]", "a session's id or the start of it, or a replay script")
+    .option("--port <n>", "listen on this port instead of a free one", portNumber)
+    .addOption(
+      new Option("--format <format>", "print the state chart, or the page as one redacted file")
+        .choices(["mermaid", "html"]).conflicts("port"),
+    )
+    .action(async (target, options) => (await import("./inspect.ts")).run(target, options));
+
   program.commandsGroup("Limit:");
 
   const budget = program.command("budget").description("show what subagents have spent against their shared budget")
@@ -148,6 +157,7 @@ export function createProgram(): Command {
 
   program.command("replay").description("run scripted sessions through the real hooks")
     .argument("<script...>", "YAML files, or folders of them")
+    .option("--html <folder>", "write the inspector's page for each script that fails")
     .option("--junit <file>", "write JUnit XML").option("--keep", "keep the scratch folders").option(...JSON_OUTPUT)
     .action(async (scripts, options) => (await import("./replay.ts")).run(scripts, options));
 
@@ -169,7 +179,7 @@ export async function run(args: string[]): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    await createProgram().parseAsync(inspectAsCommand(args), { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -11,4 +11,6 @@ export interface ScriptResult {
   failure: { file: string; line: number; message: string } | null;
   /** The scratch folder, if it was kept. */
   scratch: string | null;
+  /** The inspector's page for a failed script, if one was written. */
+  page?: string;
 }
