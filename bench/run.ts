@@ -2,6 +2,7 @@
 import { benchCommits, benchTree } from "./commits.ts";
 import { benchHooks, benchIdleHook, benchSubagents } from "./hooks.ts";
 import { benchLog } from "./log.ts";
+import { benchInspector } from "./inspector.ts";
 import { floorSeries } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
 import { benchUsage } from "./usage.ts";
@@ -14,6 +15,7 @@ const PARTS: Record<string, () => unknown> = {
   tree: () => benchTree(50_000, 200_000),
   log: benchLog,
   usage: benchUsage,
+  inspector: benchInspector,
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
