@@ -29,7 +29,7 @@ export class LiveRecords implements LiveSource {
   #records: Records;
   #isPolling = false;
   /** The store's version at the last read, and the signs at the last catching up. */
-  #version: number | undefined;
+  #version: number | null | undefined;
   #signs: string | undefined;
   #caughtUpAt = performance.now();
   #restUntil = 0;
@@ -65,7 +65,7 @@ export class LiveRecords implements LiveSource {
       await sleep(Math.max(POLL_MS, 2 * tookMs));
       const started = performance.now();
       // A store that fails between two polls is opened again, and the page then says what is wrong with it.
-      await this.#inTurn(() => this.#look().catch(() => this.#catchUp()));
+      await this.#inTurn(() => this.#look().catch(() => this.#catchUp().then(() => this.#updateAll())));
       tookMs = performance.now() - started;
     }
     this.#isPolling = false;
@@ -77,11 +77,14 @@ export class LiveRecords implements LiveSource {
       const signs = unreadSigns(this.#records);
       if (signs !== this.#signs || now - this.#caughtUpAt > REVIEW_MS) {
         this.#signs = signs;
-        return await this.#catchUp();
+        await this.#catchUp();
       }
     }
     const { recorder } = this.#records;
-    if (recorder && dataVersion(recorder.store) !== this.#version) await this.#updateAll();
+    const version = recorder && dataVersion(recorder.store);
+    if (version === this.#version) return;
+    this.#version = version;
+    await this.#updateAll();
   }
 
   /** Opening the records anew also takes in changed settings, and a store that was created or replaced. */
@@ -91,12 +94,10 @@ export class LiveRecords implements LiveSource {
     this.#records = await openRecords(this.#records.repository);
     this.#caughtUpAt = performance.now();
     this.#restUntil = this.#caughtUpAt + Math.min(REVIEW_MS, REST_FACTOR * (this.#caughtUpAt - started));
-    await this.#updateAll();
+    this.#version = undefined;
   }
 
   async #updateAll(): Promise<void> {
-    const { recorder, problem } = this.#records;
-    this.#version = recorder && !problem ? dataVersion(recorder.store) : undefined;
     for (const follower of this.#followers) await this.#update(follower);
   }
 

@@ -18,7 +18,7 @@ const MOST_LISTED = 100;
 
 /** Reads one session again and again, each time only the new part of its journal. */
 export class ViewReader {
-  readonly #journal = new JournalReader();
+  #journal = new JournalReader();
 
   /** `session` is a ref. For null, or one that is gone, the reader takes the most recently active and stays with it. */
   constructor(private session: number | null) {}
@@ -27,7 +27,10 @@ export class ViewReader {
     const { repository, paths, recorder, problem } = records;
     const { root } = repository;
     const heading = { ...EMPTY_VIEW.heading, name: basename(root), root, enabled: isEnabled(paths), problem };
-    if (!recorder) return { ...EMPTY_VIEW, heading };
+    if (!recorder) {
+      this.#journal = new JournalReader();
+      return { ...EMPTY_VIEW, heading };
+    }
     const { store } = recorder;
     const view = consistently(store, (): View => {
       const roots = rootsByActivity(store);

@@ -88,6 +88,18 @@ test("after the first update only what changed is sent, also for a call that no 
   expect(calls.changed).toEqual([[2, [expect.any(Number), 1, expect.any(Number), 1_000_000]]]);
 });
 
+test("a store that is deleted is reported to an open page, which recovers when there is a new one", async () => {
+  const sandbox = new Sandbox();
+  new ClaudeSession(sandbox).turn("First", "a.txt");
+  const next = await follow(await serve(sandbox));
+  await next();
+  sandbox.must("sh", ["-c", "rm .git/turnbook/ledger.db*"]);
+  expect((await until(next, ({ heading }) => heading?.problem)).heading.problem).toContain("doctor --fix");
+  sandbox.run(BINARY, ["doctor", "--fix"]);
+  new ClaudeSession(sandbox).prompt("Again");
+  await until(next, ({ sessions }) => sessions?.changed[0]?.[1].title === "Again");
+});
+
 test("a transcript joins checkpoints with waiting lines, and is then sent as its changes", async () => {
   const sandbox = new Sandbox();
   const session = new ClaudeSession(sandbox).turn("First", "a.txt");

@@ -195,7 +195,8 @@ test("10,000 events in 200 subagents can be stepped through and zoomed", async (
   const page = await open(await serve(sandbox));
   expect(await page.locator(".lane").count()).toBe(201);
   expect(await stepOf(page)).toBeGreaterThan(10_000);
-  await press(page, "PageUp", "+", "+", "+");
+  await press(page, ...Array(40).fill("PageUp"));
+  await press(page, "+", "+", "+");
   const inSight = await page.locator(".lanes").evaluate((lanes) => {
     const [box, row] = [lanes, lanes.querySelector("[aria-current]")].map((one) => one.getBoundingClientRect());
     return lanes.scrollTop > 0 && row.top >= box.top && row.bottom <= box.bottom + 1;

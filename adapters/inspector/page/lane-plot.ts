@@ -10,8 +10,8 @@ const MIDDLE = 13;
 /** The marks, back to front, as paths that start at a point on the lane's middle. */
 export const MARKS = {
   event: "m0 8v3",
-  turn: "m0 -9v18",
   ignored: "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0 -6 0",
+  turn: "m0 -9v18",
   commit: "m0 -7l7 7l-7 7l-7 -7z",
   refusal: "m0 -7.5l7.5 13h-15z",
 };

@@ -17,7 +17,7 @@ export class TimeScale {
       if (at - stretches.at(-1)!.to > LONGEST_SHOWN_MS) stretches.push({ from: at, to: at });
       else stretches.at(-1)!.to = at;
     }
-    const fold = Math.min(0.025, 0.25 / stretches.length);
+    const fold = Math.min(0.015, 0.2 / stretches.length);
     const lengths = stretches.map(({ from, to }) => to - from + 1);
     const perMs = (1 - fold * (stretches.length - 1)) / lengths.reduce((sum, length) => sum + length);
     let place = 0;

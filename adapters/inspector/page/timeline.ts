@@ -55,11 +55,15 @@ export function timeline(navigation: Navigation): Timeline {
   let selected: number | undefined;
 
   function draw(model: Model): void {
+    // The newest lanes are the ones at the cursor, so the list starts at its end and stays there until it is scrolled.
+    const isAtEnd = session !== model.session.ref || lanes.scrollHeight - lanes.scrollTop - lanes.clientHeight < 1;
+    const top = lanes.scrollTop;
     if (session !== model.session.ref) [from, span, session] = [0, 1, model.session.ref];
     from = Math.max(0, Math.min(1 - span, from));
     const drawn = frame = new Frame(model.scale, overlay.clientWidth, from, span);
     rows = new Map(model.tracks.map((track) => [track.ref, laneRow(model, track, drawn)]));
     show(lanes, [...rows.values()]);
+    lanes.scrollTop = isAtEnd ? lanes.scrollHeight : top;
     show(axis, axisLabels(drawn));
     show(folds, model.scale.folds.map((fold) => foldBand(drawn, fold)));
     spend.draw(model, drawn);

@@ -102,5 +102,5 @@ function gist(text: string, root: string): string {
   const start = text.slice(0, 400).replaceAll(`${root}/`, "");
   const [, tool, json] = start.match(/^(\S+) (\{".*)$/) ?? [];
   const values = json?.replace(/[{,]"[^"]*":"?|"?\}$/g, "  ").replace(/" {2}/g, " · ").replaceAll("\\n", " ");
-  return (tool ? `${tool}: ${values}` : start).trim() || "(empty)";
+  return (tool ? `${tool}: ${values!.trim()}` : start).trim() || "(empty)";
 }
