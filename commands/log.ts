@@ -65,11 +65,13 @@ function asMarkdown({ commits, total }: Log): string[] {
 }
 
 function totalLines(
-  { commits, linked_commits, checkpoints, missing_checkpoints, token_usage }: Log["total"],
+  { commits, linked_commits, checkpoints, checkpoints_without_usage: unknown, missing_checkpoints, token_usage }:
+    Log["total"],
 ): string[] {
   return [
     `${count(linked_commits)} of ${plural(commits, "commit")} linked, ${plural(checkpoints, "checkpoint")}`,
     ...checkpoints > 0 ? [`Tokens: ${tokenDetail(token_usage)}`, `Cost: ${costDetail(token_usage)}`] : [],
+    ...unknown > 0 ? [`Not counted: ${plural(unknown, "checkpoint")} of unknown usage`] : [],
     ...missing_checkpoints > 0
       ? [`Not counted: ${plural(missing_checkpoints, "checkpoint")} that this clone lacks or cannot read`]
       : [],

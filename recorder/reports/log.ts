@@ -26,6 +26,8 @@ export interface Log {
     commits: number;
     linked_commits: number;
     checkpoints: number;
+    /** Their agents reported no tokens. */
+    checkpoints_without_usage: number;
     missing_checkpoints: number;
     token_usage: Usage | null;
   };
@@ -54,12 +56,14 @@ export async function log(records: Records, revisions: string[], limit?: number)
       token_usage: usageOf(checkpoints),
     };
   });
+  const shown = [...new Set(commits.flatMap(({ checkpoints }) => checkpoints))];
   const total = {
     commits: commits.length,
     linked_commits: named.filter((ids) => ids.length > 0).length,
-    checkpoints: new Set(commits.flatMap(({ checkpoints }) => checkpoints)).size,
+    checkpoints: shown.length,
+    checkpoints_without_usage: shown.filter(({ token_usage }) => !token_usage).length,
     missing_checkpoints: ids.length - reports.size,
-    token_usage: usageOf([...reports.values()]),
+    token_usage: usageOf(shown),
   };
   return { commits, total, problems: [...unreadable.values()] };
 }

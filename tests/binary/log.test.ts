@@ -82,3 +82,40 @@ test("Markdown shows a prompt and a subject as the text that they are", () => {
   ]);
   expect(cells).toHaveLength(7);
 });
+
+test("the total says when a checkpoint's usage is unknown", () => {
+  const sandbox = history();
+  new ClaudeSession(sandbox).prompt("Add d").write("d.txt", "d\n").stop();
+  sandbox.commit("No figures");
+  expect(sandbox.turnbook(["log"])).toMatch(/1,350 in[^]*Not counted: 1 checkpoint of unknown usage$/);
+});
+
+test("Entire's checkpoints are listed and searched, and a session that both tools recorded counts once", () => {
+  const sandbox = history();
+  const [{ session_id: recorded }] = sandbox.sessions();
+  const theirs = { aaaaaaaaaaaa: recorded, bbbbbbbbbbbb: "only-theirs" };
+  const files = Object.entries(theirs).flatMap(([id, session_id]) => {
+    const session = { session_id, agent: "Claude Code", token_usage: { input_tokens: 7, output_tokens: 1 } };
+    return Object.entries({
+      "metadata.json": JSON.stringify({ sessions: [{ metadata: "/0/metadata.json" }] }),
+      "0/metadata.json": JSON.stringify(session),
+      "0/prompt.txt": "Their prompt",
+    }).map(([path, text]) =>
+      `M 100644 inline ${id.slice(0, 2)}/${id.slice(2)}/${path}\ndata ${text.length}\n${text}\n`
+    );
+  });
+  const input = `commit refs/heads/entire/checkpoints/v1\ncommitter E <e@example.com> 1 +0000\ndata 0\n${
+    files.join("")
+  }`;
+  sandbox.git(["fast-import", "--quiet"], { input });
+  for (const id of Object.keys(theirs)) sandbox.commit(`Theirs\n\nEntire-Checkpoint: ${id}`);
+
+  expect(sandbox.json(["log"]).total).toMatchObject({
+    checkpoints_without_usage: 0,
+    token_usage: { input_tokens: 1357 },
+  });
+  expect(sandbox.json(["search", "their prompt"]).matches).toMatchObject([{
+    session_id: "only-theirs",
+    subject: "Theirs",
+  }]);
+});
