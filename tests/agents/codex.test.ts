@@ -134,6 +134,22 @@ test("a running subagent that is out of budget loses its tools, and its parent w
   expect(sandbox.git(["status", "--porcelain"])).toBe("?? main.txt");
 });
 
+test("a subagent that has spent its own budget gets no follow-up, though a new one may start", async () => {
+  const { sandbox, run, ledger } = start({
+    main: [
+      { delegate: "costly", description: "Costly" },
+      collaborate("followup_task", { target: "costly", message: "Go on" }),
+      { delegate: "cheap", description: "Cheap" },
+    ],
+    costly: [[{ say: "Done." }, { tokens: { input: 10, output: 200_000 } }]],
+    cheap: [],
+  });
+  sandbox.turnbook(["budget", "set", "--max-task-cost", "1"]);
+  await run(marker("main"));
+  expect(ledger.resultsOf("main")[1]).toContain("(task_budget)");
+  expect(ledger.callsOf("cheap")).toHaveLength(1);
+});
+
 test("a failed patch claims nothing, and a command that outlasts its call claims what it wrote", async () => {
   const exec = (code) => ({ namespace: "functions", tool: "exec", input: `text(await tools.${code})` });
   const patch = "*** Begin Patch\n*** Update File: ../README.md\n@@\n-absent\n+new\n*** End Patch";

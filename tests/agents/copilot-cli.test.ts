@@ -62,7 +62,7 @@ test("a nested subagent's commit of a person's change is linked, and a resume co
     first: [{ say: "Ready." }],
     second: [{ delegate: "kid", description: "Kid" }],
     kid: [{ delegate: "grandkid", description: "Grandkid" }],
-    grandkid: [{ shell: "sleep 0.5; git commit -qam 'Commit for the person'" }],
+    grandkid: [{ shell: "git commit -qam 'Commit for the person'" }],
   });
   const { sessionId } = await run(marker("first"));
   sandbox.write("README.md", "Changed by hand.\n");
@@ -115,6 +115,18 @@ test("a subagent that is written to again stays one task, until the budget refus
     total_token_usage: ledger.usage(),
     tasks: [{ state: "finished", files_touched: ["more.txt"], token_usage: ledger.usage("kid", "more") }],
   }]);
+});
+
+test("of three subagents that are asked for at once, a cap of two admits two, and they keep their tools", async () => {
+  const { sandbox, run, ledger } = start({
+    main: [["One", "Two", "Three"].map((description) => ({ delegate: "kid", description }))],
+    kid: [{ shell: "sleep 0.3" }, { shell: "echo working" }],
+  });
+  sandbox.turnbook(["budget", "set", "--max-spawns", "2"]);
+  const { sessionId } = await run(marker("main"));
+  expect(ledger.resultsOf("main").filter((text) => text.includes("(spawn_limit)"))).toHaveLength(1);
+  expect(ledger.resultsOf("kid").filter((text) => text.includes("working"))).toHaveLength(2);
+  expect(sandbox.json(["budget", sessionId]).sessions).toMatchObject([{ spawns: 2 }]);
 });
 
 test("a failed edit claims nothing, and a command that outlasts its call claims what it wrote", async () => {

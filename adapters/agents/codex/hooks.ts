@@ -1,9 +1,11 @@
 /** Reads Codex's hook payloads. */
+import { posix } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Tool } from "../facts.ts";
 import { patchEdits, patchHeaders } from "../patch-files.ts";
 import { maybeText, parseInput, safeId } from "../payload.ts";
+import { metaOf, pathAlias } from "./rollouts.ts";
 import { agentTool } from "./tools.ts";
 
 const payloadSchema = z.object({
@@ -76,16 +78,25 @@ function toolOf({ tool_name, tool_use_id, parent_tool_use_id, tool_input }: Payl
   return tool_name === "apply_patch" && !parent_tool_use_id ? { key, edits: patchEdits(command) } : { key };
 }
 
-function gateOf({ tool_name, tool_use_id, tool_input }: Payload): Gate {
-  const key = tool_use_id ?? null;
-  switch (agentTool(tool_name ?? "")) {
+function gateOf(payload: Payload): Gate {
+  const key = payload.tool_use_id ?? null;
+  switch (agentTool(payload.tool_name ?? "")) {
     case "spawn":
       return { kind: "spawn", key, count: 1 };
     case "revive":
-      return { kind: "revive", key, target: tool_input?.target ?? tool_input?.id ?? null };
+      return { kind: "revive", key, target: targetOf(payload) };
     case "coordinate":
       return { kind: "report" };
     case null:
       return { kind: "tool", key };
   }
+}
+
+/** A subagent is named by its id, or by its path, which may be relative to the caller's. */
+function targetOf({ session_id, agent_id, transcript_path, tool_input }: Payload): string | null {
+  const target = tool_input?.target ?? tool_input?.id;
+  if (!target || /^[0-9a-f]{8}-/.test(target)) return target ?? null;
+  const caller = agent_id && transcript_path && metaOf(transcript_path)?.agent_path;
+  const path = posix.resolve(caller || "/root", target);
+  return path === "/root" ? session_id : pathAlias(session_id, path);
 }

@@ -35,6 +35,11 @@ export function metaOf(transcript: string): z.infer<typeof metaLine>["payload"] 
   return metaLine.safeParse(firstRow(transcript)).data?.payload;
 }
 
+/** The alias of the subagent with this path in a session, such as `/root/writer`. */
+export function pathAlias(sessionId: string, path: string): string {
+  return sessionId + path;
+}
+
 export const origin: NonNullable<Agent["origin"]> = ({ id, transcript }) => {
   const meta = metaOf(transcript);
   if (meta?.id !== id) return undefined;

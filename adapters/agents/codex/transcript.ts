@@ -6,7 +6,7 @@ import { inclusiveTokens } from "../inclusive-tokens.ts";
 import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
 import { addedLines } from "../patch-files.ts";
 import { maybeCount, maybeText, parseInput, safeId, timeOf, writtenLines } from "../payload.ts";
-import { metaLine, metaOf, threadsNear } from "./rollouts.ts";
+import { metaLine, metaOf, pathAlias, threadsNear } from "./rollouts.ts";
 import { agentTool } from "./tools.ts";
 
 interface Memo {
@@ -107,9 +107,10 @@ function keep({ text, emit }: Line<Memo>): void {
 function readMeta({ row, memo, emit }: Line<Memo>): void {
   if (memo.own) return;
   const meta = parseInput(metaLine, row, "session_meta line");
-  const { id, parent_thread_id, forked_from_id, subagent_history_start_ordinal } = meta.payload;
+  const { id, session_id, agent_path, parent_thread_id, forked_from_id, subagent_history_start_ordinal } = meta.payload;
   memo.own = { isSubagent: !!parent_thread_id, firstOrdinal: subagent_history_start_ordinal ?? 0 };
   if (forked_from_id && !parent_thread_id) emit({ kind: "fork", of: forked_from_id });
+  if (session_id && agent_path) emit({ kind: "alias", id: pathAlias(session_id, agent_path) });
   emit({ kind: "line", id, text: JSON.stringify(meta) });
 }
 
