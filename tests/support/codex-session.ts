@@ -30,7 +30,14 @@ export class CodexThread {
   meta(fields = {}) {
     const { id, root: session_id, repo: cwd, parent } = this;
     const base_instructions = { text: "You are a coding agent. ".repeat(1000) };
-    return this.line("session_meta", { session_id, id, parent_thread_id: parent?.id, cwd, base_instructions, ...fields });
+    return this.line("session_meta", {
+      session_id,
+      id,
+      parent_thread_id: parent?.id,
+      cwd,
+      base_instructions,
+      ...fields,
+    });
   }
 
   event(type, fields = {}) {
