@@ -76,6 +76,8 @@ export function applyFact(recorder: Recorder, session: Session, fact: Fact, hear
         if (task && task.parent !== null) send(recorder, task.ref, { type: "end", at, subagentsSurvive: false });
       }
       return;
+    case "alias":
+      return updateSession(store, session, { alias: fact.id });
     case "cost":
       return updateSession(store, session, { reportedCost: fact.usd, reportedSince: fact.since });
     case "fork": {

@@ -150,6 +150,17 @@ test("a subagent that has spent its own budget gets no follow-up, though a new o
   expect(ledger.callsOf("cheap")).toHaveLength(1);
 });
 
+test("an ephemeral session's usage is unknown, so a token cap admits no second subagent", async () => {
+  const { sandbox, run, ledger } = start({
+    main: [{ delegate: "kid", description: "One" }, { delegate: "kid", description: "Two" }],
+    kid: [],
+  });
+  sandbox.turnbook(["budget", "set", "--max-tokens", "100000"]);
+  await run(marker("main"), { args: ["--ephemeral"] });
+  expect(ledger.resultsOf("main")[1]).toContain("(usage_unreported)");
+  expect(sandbox.sessions()).toMatchObject([{ total_token_usage: null, tasks: [{ state: "finished" }] }]);
+});
+
 test("a failed patch claims nothing, and a command that outlasts its call claims what it wrote", async () => {
   const exec = (code) => ({ namespace: "functions", tool: "exec", input: `text(await tools.${code})` });
   const patch = "*** Begin Patch\n*** Update File: ../README.md\n@@\n-absent\n+new\n*** End Patch";
@@ -207,6 +218,19 @@ test.each([[[]], [["--user"]]])(
     await run(marker("main"));
     expect(sandbox.sessions()).toMatchObject([{ state: "ended", turn_count: 1 }]);
     expect(doctor()).toContain("hooks trusted");
+
+    const config = join(sandbox.home, ".codex/config.toml");
+    const approved = sandbox.read(config);
+    const switches = [
+      [`${approved}[features]\nhooks = false\n`, "switched off"],
+      [approved.replaceAll("trusted_hash", "enabled = false\ntrusted_hash"), "9 of 9 hooks are disabled"],
+    ];
+    for (const [text, finding] of switches) {
+      sandbox.write(config, text);
+      await run(marker("main"));
+      expect(sandbox.sessions()).toHaveLength(1);
+      expect(doctor()).toContain(finding);
+    }
   },
 );
 

@@ -129,20 +129,29 @@ test("of three subagents that are asked for at once, a cap of two admits two, an
   expect(sandbox.json(["budget", sessionId]).sessions).toMatchObject([{ spawns: 2 }]);
 });
 
-test("a failed edit claims nothing, and a command that outlasts its call claims what it wrote", async () => {
+test("a failed edit claims nothing, and a background command claims what it wrote", async () => {
   const edit = { old_str: "absent", new_str: "new" };
-  const { sandbox, run, ledger } = start({
+  const { sandbox, run } = start({
     main: [
       { tool: "edit", input: edit },
-      { tool: "bash", input: { command: "sleep 11; echo late > late.txt", description: "Wait", initial_wait: 1 } },
-      [{ until: () => Bun.sleep(2000) }, { say: "Done." }],
+      { tool: "bash", input: { command: "sleep 0.5; echo late > late.txt", description: "Wait", mode: "async" } },
+      [{ until: () => Bun.sleep(1500) }, { say: "Done." }],
     ],
   });
   edit.path = join(sandbox.repo, "README.md");
   await run(marker("main"));
-  expect(ledger.resultsOf("main")[1]).toContain("still running");
   sandbox.write("README.md", "new\n");
   expect(sandbox.sessions()).toMatchObject([{ turn_count: 1, files_touched: ["late.txt"] }]);
+});
+
+test("dozens of calls side by side count once, though the usage table and the transcript both list them", async () => {
+  const { sandbox, run, ledger } = start({
+    main: [["One", "Two", "Three"].map((description) => ({ delegate: "kid", description }))],
+    kid: Array(12).fill({ shell: "true" }),
+  });
+  await run(marker("main"));
+  expect(sandbox.sessions()).toMatchObject([{ total_token_usage: ledger.usage() }]);
+  expect(sandbox.json(["usage", "--all"]).total).toMatchObject(ledger.usage());
 });
 
 test("tools still work when the executable is gone", async () => {
@@ -168,6 +177,9 @@ test("doctor asks for trust exactly when Copilot skips the hooks, which it never
   expect(await afterRun()).toEqual([0, true]);
   trust([sandbox.base]);
   expect(await afterRun()).toEqual([1, false]);
+  sandbox.write(".github/copilot/settings.json", '{ "disableAllHooks": true }');
+  expect(await afterRun()).toEqual([1, false]);
+  rmSync(join(sandbox.repo, ".github/copilot"), { recursive: true });
   trust([]);
   sandbox.turnbook(["enable", "--agent", "copilot-cli", "--user"]);
   expect(await afterRun()).toEqual([2, false]);

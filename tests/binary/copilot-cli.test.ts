@@ -32,7 +32,8 @@ test("the budget sees a call that is still in the transcript's buffer, and it co
   hook("preToolUse", { toolName: "task" });
   hook("subagentStart", child);
   const call = session.call({ agentId: "child" });
-  session.enter(call);
+  // The table has a clock of its own.
+  session.enter({ ...call, timestamp: new Date(Date.parse(call.timestamp) + 3).toISOString() });
   expect(reasonOf(hook("preToolUse", { toolName: "task" }))).toBe("shared_budget_tokens");
   expect(reasonOf(hook("preToolUse", { toolName: "view", ...child }))).toBe("shared_budget_tokens");
   log(call);
@@ -47,10 +48,12 @@ test("a usage table that cannot be read leaves the transcript to tell", () => {
   expect(sandbox.faults()).toEqual([]);
 });
 
-test("a repeated line is one call, and two calls in one millisecond are two", () => {
+test("a repeated line is one call, and two calls that differ only in their sequence are two", () => {
   const { sandbox, session, log } = start();
   const call = session.call();
-  log(call, call, { ...session.call(), timestamp: call.timestamp });
+  const twin = structuredClone(call);
+  twin.data.usage.accounting.sequence++;
+  log(call, call, twin);
   expect(sandbox.sessions()).toMatchObject([{ token_usage: { api_call_count: 2 } }]);
 });
 

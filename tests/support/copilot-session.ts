@@ -27,8 +27,16 @@ export class CopilotSession {
   }
 
   call({ agentId = undefined, source = this.id, inputTokens = 1200 } = {}) {
+    const timeToFirstTokenMs = Math.round(performance.now() * 1e6) / 1e6;
     const accounting = { sourceSessionId: source, sequence: tick() };
-    const usage = { model: "gpt-4.1", inputTokens, outputTokens: 50, cacheReadTokens: 200, accounting };
+    const usage = {
+      model: "gpt-4.1",
+      inputTokens,
+      outputTokens: 50,
+      cacheReadTokens: 200,
+      timeToFirstTokenMs,
+      accounting,
+    };
     return this.line("session.usage_record", { usage }, agentId);
   }
 
@@ -38,9 +46,10 @@ export class CopilotSession {
     using database = new DatabaseSync(join(this.folder, "session-store.db"));
     database.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
       CREATE TABLE IF NOT EXISTS assistant_usage_events (id INTEGER PRIMARY KEY, session_id, agent_id, initiator,
-        created_at, model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens);
+        created_at, model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, time_to_first_token_ms);
       CREATE INDEX IF NOT EXISTS by_session ON assistant_usage_events (session_id, id)`);
-    database.prepare("INSERT INTO assistant_usage_events VALUES (NULL, ?, ?, 'agent', ?, ?, ?, ?, ?, 0)")
-      .run(this.id, agentId, timestamp, usage.model, usage.inputTokens, usage.outputTokens, usage.cacheReadTokens);
+    const { model, inputTokens, outputTokens, cacheReadTokens, timeToFirstTokenMs } = usage;
+    database.prepare("INSERT INTO assistant_usage_events VALUES (NULL, ?, ?, 'agent', ?, ?, ?, ?, ?, 0, ?)")
+      .run(this.id, agentId, timestamp, model, inputTokens, outputTokens, cacheReadTokens, timeToFirstTokenMs);
   }
 }

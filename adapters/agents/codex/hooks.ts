@@ -39,7 +39,7 @@ export function observe(event: string, input: unknown): Observation {
     origin: agent_id ? { parent: { id: session_id, transcript: null }, type: payload.agent_type } : undefined,
     cwd: payload.cwd || process.cwd(),
     model: payload.model,
-    facts: factsOf(event, payload),
+    facts: [...transcript ? [] : unloggedCalls(event, payload), ...factsOf(event, payload)],
     gate: event === "PreToolUse" ? gateOf(payload) : undefined,
     payload: patch ? { ...payload, tool_input: { command: patchHeaders(patch) } } : payload,
   };
@@ -68,6 +68,13 @@ function factsOf(event: string, payload: Payload): Fact[] {
       if (!/^[A-Z][A-Za-z]+$/.test(event)) throw new Failure("not a Codex event");
       return [];
   }
+}
+
+/** An ephemeral session has no transcript. Its usage is unknown, which a budget must not take for none. */
+function unloggedCalls(event: string, { session_id, agent_id, turn_id, model = null }: Payload): Fact[] {
+  if (!turn_id || !["PreToolUse", "Stop", "SubagentStop"].includes(event)) return [];
+  const key = `${agent_id ?? session_id}:${turn_id}`;
+  return [{ kind: "call", call: { key, model, at: 0, tokens: null, estimated: false, apiCalls: null } }];
 }
 
 function toolOf({ tool_name, tool_use_id, parent_tool_use_id, tool_input }: Payload): Tool {

@@ -2,7 +2,7 @@ import type { Agent } from "../agent.ts";
 import { observe } from "./hooks.ts";
 import { read } from "./reader.ts";
 
-/** GitHub Copilot CLI. A call's key is its session or subagent, its time in milliseconds and its token figures. */
+/** GitHub Copilot CLI. A call's key is its session or subagent, its token figures and its wait for the first token. */
 export const agent: Agent = {
   observe,
   read,

@@ -12,15 +12,26 @@ export const usageSchema = z.lazy(() =>
     outputTokens: z.catch(maybeCount, null),
     cacheReadTokens: z.catch(maybeCount, null),
     cacheWriteTokens: z.catch(maybeCount, null),
+    timeToFirstTokenMs: z.catch(z.nullish(z.number()), null),
     accounting: z.nullish(z.object({ sourceSessionId: maybeText, sequence: maybeCount })),
   })
 );
 
-/** The call that `owner` finished at this time. The two lists share no id, but they agree to the millisecond. */
-export function callOf(owner: string, at: number, usage: z.infer<typeof usageSchema>): Call {
+type Usage = z.infer<typeof usageSchema>;
+
+/**
+ * The key that both lists give a call of `owner`, or null where it was not timed. They share no id and their timestamps
+ * can differ, but each has the wait for the first token, to the nanosecond.
+ */
+export function sharedKey(owner: string, { inputTokens, outputTokens, timeToFirstTokenMs }: Usage): string | null {
+  return timeToFirstTokenMs ? `${owner}:${inputTokens}:${outputTokens}:${timeToFirstTokenMs.toFixed(6)}` : null;
+}
+
+/** The ledger's row for these figures. */
+export function callOf(key: string, at: number, usage: Usage): Call {
   const { model, inputTokens: input, outputTokens: output, cacheReadTokens, cacheWriteTokens } = usage;
   return {
-    key: `${owner}:${at}:${input ?? ""}:${output ?? ""}`,
+    key,
     model: model ?? null,
     at,
     tokens: inclusiveTokens({ input, output, cacheRead: cacheReadTokens, cacheWrite: cacheWriteTokens }),

@@ -4,7 +4,7 @@ import type { Edit, Fact } from "../facts.ts";
 import { firstRow } from "../first-row.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
-import { callOf, usageSchema } from "./calls.ts";
+import { callOf, sharedKey, usageSchema } from "./calls.ts";
 import { EDIT_TOOLS, editsOf, isNotification, parseArguments } from "./tools.ts";
 
 interface Memo {
@@ -12,8 +12,6 @@ interface Memo {
   turnKey: string | null;
   /** Edits that were asked for and have no result yet, by tool call. */
   edits: Record<string, Edit[]>;
-  /** The session that made the root's latest call: another one, in lines that a fork copied. */
-  source: string | null;
   lastCall: { key: string; sequence: number | null } | null;
   /** The branch that the session started on, for reports on sessions that no hook saw. */
   branch?: string | null;
@@ -77,7 +75,7 @@ const READERS = new Map<unknown, (entry: Entry) => void>([
 ]);
 
 export const readTranscript = jsonlReader<Memo>({
-  start: () => ({ turnKey: null, edits: {}, source: null, lastCall: null }),
+  start: () => ({ turnKey: null, edits: {}, lastCall: null }),
   callMarker: "inputTokens",
   read(line) {
     const reader = READERS.get(line.row instanceof Object && "type" in line.row ? line.row.type : null);
@@ -97,13 +95,15 @@ function keep({ row, text, emit, callsOnly }: Entry, data: object): void {
 }
 
 function readCall(entry: Entry, field: string): void {
-  const { row: { data, agentId, timestamp }, thread, memo, emit } = entry;
+  const { row: { id, data, agentId, timestamp }, thread, memo, emit } = entry;
   if (!data[field]) return;
   const usage = parseInput(usageSchema, data[field], "usage line");
   const { sourceSessionId: source, sequence = null } = usage.accounting ?? {};
-  if (source && !agentId) memo.source = source;
-  const owner = agentId ?? memo.source ?? thread.id;
-  const call = callOf(owner, timeOf(timestamp) ?? 0, usage);
+  // The lines that a fork copied name their source.
+  const owner = agentId ?? source ?? thread.id;
+  const ownKey = source && sequence !== null ? `${source}:${sequence}` : id ?? `${owner}:${timestamp}`;
+  const call = callOf(sharedKey(owner, usage) ?? ownKey, timeOf(timestamp) ?? 0, usage);
+  // With a coarse clock, two calls can have the same figures and the same wait.
   const isTwin = memo.lastCall?.key === call.key && memo.lastCall.sequence !== sequence;
   if (isTwin) call.key += `:${sequence}`;
   else memo.lastCall = { key: call.key, sequence };

@@ -4,24 +4,24 @@ import { DatabaseSync } from "node:sqlite";
 import * as z from "zod/mini";
 import type { Fact } from "../facts.ts";
 import { safeId, timeOf } from "../payload.ts";
-import { callOf, usageSchema } from "./calls.ts";
+import { callOf, sharedKey, usageSchema } from "./calls.ts";
 
 /** Only the conversations' own calls, whose owners the transcript is known to name in the same way. */
 const QUERY = `SELECT id, agent_id, created_at, model, input_tokens AS inputTokens, output_tokens AS outputTokens,
-  cache_read_tokens AS cacheReadTokens, cache_write_tokens AS cacheWriteTokens FROM assistant_usage_events
+  cache_read_tokens AS cacheReadTokens, cache_write_tokens AS cacheWriteTokens,
+  time_to_first_token_ms AS timeToFirstTokenMs FROM assistant_usage_events
   WHERE session_id = ? AND id > ? AND initiator IN ('user', 'agent', 'sub-agent') ORDER BY id`;
 
-const rowSchema = z.lazy(() =>
-  z.object({ id: z.number(), agent_id: z.nullable(safeId), created_at: z.string().check(z.regex(/\.\d{3}Z$/)) })
-);
+const rowSchema = z.lazy(() => z.object({ id: z.number(), agent_id: z.nullable(safeId), created_at: z.string() }));
 
 /** Emits the session's calls in the rows after `lastRow`, and gives the last row now. */
 export function readUsageTable(file: string, sessionId: string, lastRow: number, emit: (fact: Fact) => void): number {
   for (const row of rowsAfter(file, sessionId, lastRow)) {
     const { data } = rowSchema.safeParse(row);
     const usage = usageSchema.safeParse(row).data;
-    if (!data || !usage) continue;
-    const call = callOf(data.agent_id ?? sessionId, timeOf(data.created_at) ?? 0, usage);
+    const key = data && usage && sharedKey(data.agent_id ?? sessionId, usage);
+    if (!key) continue;
+    const call = callOf(key, timeOf(data.created_at) ?? 0, usage);
     emit({
       kind: "call",
       call,
