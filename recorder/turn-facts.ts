@@ -22,7 +22,10 @@ export function applyPrompt(recorder: Recorder, session: Session, fact: FactOf<"
   const hash = digestOf(fact.text);
   const { key, knownTurn: byKey } = reference(recorder, ref, fact.key);
   const latest = turn && { number: turn.number, hasKey: turn.key !== null };
-  const knownTurn = byKey ?? (latest && turnAwaiting(store, ref, witness, hash, latest));
+  const byWords = byKey === null && latest ? turnAwaiting(store, ref, witness, hash, latest) : null;
+  // A hook with a new id repeats the words of an answered turn when that turn is from before the hooks.
+  const isHistory = byWords !== null && source === "hook" && key !== null && hasCallIn(store, ref, byWords);
+  const knownTurn = byKey ?? (isHistory ? null : byWords);
   const at = Math.min(fact.at ?? recorder.now, recorder.now);
   const answered = isAnswered(recorder, session);
   const result = send(recorder, ref, { type: "prompt", at, source, key, knownTurn, digest: hash, answered });

@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import { unlessMissing } from "../../failure.ts";
 import type { Agent } from "../agent.ts";
 import type { Thread } from "../facts.ts";
@@ -35,9 +36,9 @@ export function metaOf(transcript: string): z.infer<typeof metaLine>["payload"] 
   return metaLine.safeParse(firstRow(transcript)).data?.payload;
 }
 
-/** The alias of the subagent with this path in a session, such as `/root/writer`. */
+/** The alias of the subagent with this path in a session, such as `/root/writer`. It holds none of the name. */
 export function pathAlias(sessionId: string, path: string): string {
-  return sessionId + path;
+  return `${sessionId}:${digest(path)}`;
 }
 
 export const origin: NonNullable<Agent["origin"]> = ({ id, transcript }) => {

@@ -139,7 +139,9 @@ function readEvent(line: Line<Memo>, row: Row): void {
   // No hook tells that a subagent was put back to work, or that a turn died of an API error.
   if (type === "task_started" && line.memo.own?.isSubagent) {
     line.emit({ kind: "prompt", key: turnKey, text: null, at: timeOf(row.timestamp) });
+    keep(line);
   } else if (type === "task_complete" || type === "turn_aborted") {
+    keep(line);
     line.emit({ kind: "stop", turnKey, live: "unsaid", failed: type === "turn_aborted" || !!error, ifRunning: true });
   }
 }

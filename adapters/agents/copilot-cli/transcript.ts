@@ -165,7 +165,9 @@ function readStart(entry: Entry): void {
 }
 
 /** A turn that fails or is cancelled gets no stop. */
-function readFailure({ row: { agentId }, memo, emit }: Entry): void {
+function readFailure(entry: Entry): void {
+  const { row: { agentId }, memo, emit } = entry;
   if (!agentId && !memo.turnKey) return;
+  keep(entry, {});
   emit({ kind: "stop", turnKey: agentId ? null : memo.turnKey, live: "unsaid", failed: true, ifRunning: true });
 }
