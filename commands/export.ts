@@ -7,10 +7,11 @@ import { harmless, print, warn } from "./output/terminal.ts";
 
 /** `export SESSION` */
 export async function run(id: string, { json, check }: JsonOption & { check: boolean }): Promise<void> {
-  const { script, cutTo } = await exportSession(await openForReport(), id);
+  const { script, cutTo, isSampled } = await exportSession(await openForReport(), id);
   const text = harmless((json ? [JSON.stringify(script)] : asYaml(script)).join("\n"));
   print(text);
   if (cutTo) warn(`texts were cut to ${count(cutTo)} characters, so that the script is small enough to replay`);
+  if (isSampled) warn("the script expects no tokens, because sampled usage cannot be replayed");
   if (!check) return;
   if (process.stderr.isTTY) warn("replaying the script to check it; --no-check skips this");
   const failure = await failureOf(text);

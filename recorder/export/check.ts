@@ -5,8 +5,8 @@ import { messageOf } from "../../adapters/failure.ts";
 import { runScript } from "../replay/run-script.ts";
 
 /**
- * Why a script fails, or null if it passes. The records can hold more than the kept lines explain, such as sampled
- * usage or calls that another session owns, and only a replay shows that.
+ * Why a script fails, or null if it passes. The records can hold more than the kept lines explain, such as calls
+ * that another session owns, and only a replay shows that.
  */
 export async function failureOf(script: string): Promise<string | null> {
   const folder = mkdtempSync(join(tmpdir(), "turnbook-export-"));

@@ -6,9 +6,11 @@ import { findRepository, realPath } from "../../adapters/git/repository.ts";
 import { redactBatch } from "../../adapters/redaction/batch.ts";
 import { redactInTime } from "../../adapters/redaction/time-limit.ts";
 import { portableValues } from "../../adapters/replay/portable.ts";
+import { selectCalls } from "../../adapters/store/calls.ts";
 import { journalOf } from "../../adapters/store/journal.ts";
 import { familyOf, sessionByRef } from "../../adapters/store/sessions.ts";
 import { home } from "../../adapters/user-folders.ts";
+import { isSample } from "../../machines/samples.ts";
 import type { Usage } from "../../machines/usage.ts";
 import { catchUpRoots } from "../catch-up.ts";
 import type { Recorder } from "../recorder.ts";
@@ -29,11 +31,11 @@ const MAX_BYTES = 15 << 20;
 /** The lengths that texts are cut to, in turn, until the script is small enough. */
 const CUTS = [Infinity, 16_000, 4000, 1000];
 
-/** The script for a session, and the length that its long texts were cut to, if they had to be. */
+/** The script for a session, the length that its texts were cut to, and whether it had to do without usage. */
 export async function exportSession(
   records: Records,
   id: string,
-): Promise<{ script: ExportedScript; cutTo: number | null }> {
+): Promise<{ script: ExportedScript; cutTo: number | null; isSampled: boolean }> {
   const recorder = requireRecorder(records);
   const { store } = recorder;
   const found = resolveSession(store, id);
@@ -57,21 +59,31 @@ export async function exportSession(
     throw new Failure(`the text of session ${root.id} was pruned, or not kept because of metadata_only`);
   }
 
+  const isSampled = family.some(({ ref }) => selectCalls(store, "session = ?", ref).some(isSample));
   const writer = new StepWriter({ store, agent, sideFiles, family, journal, lines });
-  const parts = await redacted(recorder, [writer.actors, ...writer.steps, { expect_sessions: expectation(report) }]);
+  const parts = await redacted(recorder, [writer.actors, ...writer.steps, {
+    expect_sessions: expectation(report, isSampled),
+  }]);
   const portable = portableValues(foldersOf(records, [...writer.folders]));
   for (const length of CUTS) {
     const [actors, ...steps] = parts.map((json) => portable(JSON.parse(json, cutting(length))));
     const script = { about: `A recorded ${entry.title} session`, actors, steps } as ExportedScript;
     if (Buffer.byteLength(JSON.stringify(script)) > MAX_BYTES) continue;
-    return { script, cutTo: length === Infinity ? null : length };
+    return { script, cutTo: length === Infinity ? null : length, isSampled };
   }
   throw new Failure(`session ${root.id} is too long for a script, even with its texts cut short`);
 }
 
-/** Files are left out because a script does not run the agent's tools, and dollars because prices change. */
-function expectation({ session_id, state, turn_count, token_usage, total_token_usage, tasks }: SessionReport): object {
-  const tokens = (usage: Usage | null) => usage && { ...usage, cost_usd: undefined, unpriced_calls: undefined };
+/**
+ * Files are left out because a script does not run the agent's tools, and dollars because prices change.
+ * Sampled usage is too: samples are paired with calls by the clock, and a replay runs at another time.
+ */
+function expectation(
+  { session_id, state, turn_count, token_usage, total_token_usage, tasks }: SessionReport,
+  isSampled: boolean,
+): object {
+  const tokens = (usage: Usage | null) =>
+    isSampled ? undefined : usage && { ...usage, cost_usd: undefined, unpriced_calls: undefined };
   return {
     $includes: {
       session_id,

@@ -162,3 +162,15 @@ test("export says so when the kept lines do not explain what was recorded", () =
     /not give what was recorded[^]*expected 300\s+\+ got +107/,
   );
 });
+
+test("a session with sampled usage gives a script that passes and expects no tokens", () => {
+  const sandbox = new Sandbox({ agents: ["antigravity"] });
+  const common = { conversationId: "sampled", cwd: sandbox.repo };
+  sandbox.hook("antigravity", "PreInvocation", { ...common, invocationNum: 0 });
+  const context_window = { total_output_tokens: 5, current_usage: { input_tokens: 50, output_tokens: 5 } };
+  sandbox.hook("antigravity", "title", { conversation_id: "sampled", context_window });
+  sandbox.hook("antigravity", "Stop", { ...common, fullyIdle: true });
+  const { stdout, stderr } = sandbox.run(BINARY, ["export", "sampled"]);
+  expect(stderr).toBe("turnbook: the script expects no tokens, because sampled usage cannot be replayed\n");
+  expect(stdout).toContain('"state":"idle","turn_count":1,"tasks":[]');
+});
