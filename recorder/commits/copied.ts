@@ -3,11 +3,12 @@ import { type Commit, identityOf, listCommits, notInHistory, readCommits } from 
 import { commitDiff, type DiffEntry } from "../../adapters/git/diff.ts";
 import type { Borrowing } from "../../adapters/git/operation.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
+import type { StoredChange } from "../../adapters/store/changes.ts";
 import { commitsOf, noteUnlinked } from "../../adapters/store/commits.ts";
 import { recentChangesTo } from "../../adapters/store/rewrites.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { hasMost } from "../../machines/carried.ts";
-import { heldChanges } from "./held.ts";
+import { heldChanges, withoutFreshWork } from "./held.ts";
 import { linksOf, passOn } from "./links.ts";
 
 /** How many namesakes are considered as the originals of cherry-picked commits. */
@@ -61,9 +62,12 @@ export function copiedCheckpoints(
   worktree: Repository,
   diff: DiffEntry[],
   parent: string | undefined,
+  own: StoredChange[] = [],
 ): string[] {
   const candidates = diff.flatMap(({ path }) => recentChangesTo(store, path));
-  const ids = [...new Set(heldChanges(worktree, diff, candidates, hasMost).map(({ change }) => change.checkpoint))];
+  if (candidates.length === 0) return [];
+  const copies = heldChanges(worktree, withoutFreshWork(worktree, diff, own), candidates, hasMost);
+  const ids = [...new Set(copies.map(({ change }) => change.checkpoint))];
   if (ids.length === 0 || !parent) return ids;
   const elsewhere = notInHistory(worktree, ids.flatMap((id) => commitsOf(store, id)), parent);
   return ids.filter((id) => commitsOf(store, id).some((oid) => elsewhere.has(oid)));

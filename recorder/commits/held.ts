@@ -56,6 +56,13 @@ export function heldChanges<C extends StoredChange>(
   });
 }
 
+/** A diff without the files that these changes wrote from the committed version: they have nothing of an earlier attempt. */
+export function withoutFreshWork(repository: Repository, diff: DiffEntry[], changes: StoredChange[]): DiffEntry[] {
+  const fresh = heldChanges(repository, diff, changes, ({ before }, { base }) => !!before && sameContent(before, base));
+  const paths = new Set(fresh.map(({ path }) => path));
+  return diff.filter(({ path }) => !paths.has(path));
+}
+
 /** Each file of a diff as a change from its old version to its new one. */
 export function committedVersions(repository: Repository, diff: DiffEntry[]): (Change & { path: string })[] {
   const blobs = blobsOf(repository, diff);

@@ -11,7 +11,7 @@ import { forgetVisits, visitedFiles } from "../../adapters/store/visitors.ts";
 import { statOf } from "../../adapters/worktree-file.ts";
 import type { Recorder } from "../recorder.ts";
 import { examineWorktree } from "../shell-changes.ts";
-import { borrowedCheckpoints } from "./copied.ts";
+import { borrowedCheckpoints, copiedCheckpoints } from "./copied.ts";
 import { type HeldChange, heldChanges } from "./held.ts";
 import type { UnlinkedReason } from "./reasons.ts";
 import { recommitted, type Undone } from "./undone.ts";
@@ -28,6 +28,8 @@ export interface CommitFacts {
   /** What it takes from other commits, and the recent resets whose commits it may make again. */
   borrowed?: Borrowing | null;
   resets?: Undone[];
+  /** For a commit that no hook saw, whose borrowing left no trace: HEAD before it. */
+  madeOn?: string;
 }
 
 /** A plan that links nothing. */
@@ -55,7 +57,7 @@ export function planOf(checkpoint: string, sessions: number[], held: HeldChange[
 /** Links the sessions whose change the commit holds, and those whose agent ran it. */
 export function planCommit(
   recorder: Recorder,
-  { worktree, runners, byVisitor, diff: readDiff, isMade, borrowed, resets = [] }: CommitFacts,
+  { worktree, runners, byVisitor, diff: readDiff, isMade, borrowed, resets = [], madeOn }: CommitFacts,
 ): CommitPlan {
   const { store, paths } = recorder;
   let entries: DiffEntry[] | undefined;
@@ -77,9 +79,11 @@ export function planCommit(
   const pending = pendingChanges(store, worktree.worktree).filter((change) => !isBorrowed(change));
   const held = pending.length > 0 ? heldChanges(worktree, diff(), pending) : [];
   const sessions = [...new Set([...held.map(({ change }) => change.root), ...borrowed ? [] : runners])];
+  const own = held.map(({ change }) => change);
   const carried = [
+    ...madeOn ? copiedCheckpoints(store, worktree, diff(), madeOn, own) : [],
     ...borrowed ? borrowedCheckpoints(store, worktree, borrowed, diff()) : [],
-    ...resets.length > 0 ? recommitted(store, worktree, resets, diff(), held.map(({ change }) => change)) : [],
+    ...resets.length > 0 ? recommitted(store, worktree, resets, diff(), own) : [],
   ];
 
   const visited = new Set(visitedFiles(paths));

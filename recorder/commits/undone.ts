@@ -6,8 +6,7 @@ import type { StoredChange } from "../../adapters/store/changes.ts";
 import { changesOfCheckpoints } from "../../adapters/store/rewrites.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { sharesMost } from "../../machines/carried.ts";
-import { sameContent } from "../../machines/print.ts";
-import { heldChanges } from "./held.ts";
+import { heldChanges, withoutFreshWork } from "./held.ts";
 import { linksOf } from "./links.ts";
 
 export interface Undone {
@@ -44,9 +43,7 @@ export function recommitted(
   wholeDiff: DiffEntry[],
   own: StoredChange[],
 ): string[] {
-  // A file that an agent wrote afresh, starting from the committed version, has nothing of an earlier attempt.
-  const afresh = heldChanges(worktree, wholeDiff, own, ({ before }, { base }) => !!before && sameContent(before, base));
-  const diff = wholeDiff.filter((entry) => !afresh.some(({ path }) => path === entry.path));
+  const diff = withoutFreshWork(worktree, wholeDiff, own);
   if (diff.length === 0) return [];
   const committed = new Set(diff.map(keyOf));
   return resets.flatMap(({ tip, base, checkpoints }) => {

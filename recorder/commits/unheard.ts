@@ -48,14 +48,14 @@ async function linkInOrder(recorder: Recorder, movement: Movement, moves: Reflog
   const [{ planCommit }, { claimForCommit }] = await Promise.all([import("./plan.ts"), import("./claim.ts")]);
   const commits = moves.map(({ from, to, action }) => {
     const amended = action.includes("amend") ? from : undefined;
-    return { oid: to, amended, diff: commitDiff(worktree, to, amended) };
+    return { oid: to, madeOn: from, amended, diff: commitDiff(worktree, to, amended) };
   });
   const files = commits.flatMap(({ diff }) => diff.flatMap(({ path, oldPath }) => [path, oldPath]));
   examineWorktree(recorder, worktree, [root], files);
 
-  for (const { oid, amended, diff } of commits) {
+  for (const { oid, madeOn, amended, diff } of commits) {
     const runners = isRunner ? [root] : [];
-    const plan = planCommit(recorder, { worktree, runners, byVisitor: false, diff: () => diff, isMade: true });
+    const plan = planCommit(recorder, { worktree, runners, byVisitor: false, diff: () => diff, isMade: true, madeOn });
     store.transaction(() => {
       if (findCommit(store, oid)) return;
       claimForCommit(recorder, plan, oid, currentBranch(worktree));

@@ -193,6 +193,15 @@ test("a commit that was linked without its trailer keeps the link through a reba
   expect(box.links()).toEqual(["A"]);
 });
 
+test("a squash merge that an agent makes with hooks turned off keeps its links", () => {
+  const box = new History({ trailer: false });
+  box.sh("git checkout -qb topic");
+  box.work("A");
+  box.sh("git checkout -q main");
+  new ClaudeSession(box).prompt("Squash").shell(`git merge --squash topic && git ${NO_HOOKS.join(" ")} commit -qm New`);
+  expect(box.links()).toContain("A");
+});
+
 test("without a reflog, links still survive an amend and a fixup", () => {
   const box = new History({ trailer: false });
   box.sh("git config core.logAllRefUpdates false; rm -r .git/logs");
