@@ -21,7 +21,7 @@ export function isReplay({ gitDir }: Repository, gitArgs: string[]): boolean {
   if (REPLAYS.test(subcommand(gitArgs))) return true;
   // At an `edit` stop the commit is already replayed, and what is added to it is new.
   if (has("rebase-merge/amend")) return false;
-  const resolvesConflict = has("rebase-apply") || has("rebase-merge/stopped-sha") && has("MERGE_MSG");
+  const resolvesConflict = has("rebase-apply/rebasing") || has("rebase-merge/stopped-sha") && has("MERGE_MSG");
   return resolvesConflict || REPLAYS.test(process.env.GIT_REFLOG_ACTION ?? "");
 }
 

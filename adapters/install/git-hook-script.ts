@@ -39,24 +39,31 @@ ${END}
 `;
 }
 
+/** The test, in shell builtins alone, for whether the executable has anything to do. */
 function hasWork(hook: GitHook, variables: string[]): string {
   const marker = (name: string) => `[ -e "$turnbook_git/turnbook/${name}" ]`;
-  if (hook === "commit-msg") return marker("awaiting-message");
   const state = (name: string) => `[ -e "$turnbook_own/${name}" ]`;
-  // A rebase is followed once, at its end, so its steps start nothing.
-  const notFolding = `! ${state("rebase-merge/current-fixups")}`;
-  if (hook === "post-rewrite") return `${marker("enabled")} && { [ "\${1-}" = rebase ] || ${notFolding}; }`;
+  const all = (...tests: string[]) => `{ ${tests.join(" && ")}; }`;
+  const any = (...tests: string[]) => `{ ${tests.join(" ||\n    ")}; }`;
+  if (hook === "commit-msg") return marker("awaiting-message");
   if (hook === "pre-push") return marker("sync");
+
+  // A rebase is followed once, at its end, so its steps start nothing.
+  const folds = state("rebase-merge/current-fixups");
+  const replays = any(folds, all(state("rebase-merge"), state("CHERRY_PICK_HEAD")));
+  if (hook === "post-rewrite") return all(marker("enabled"), any('[ "${1-}" = rebase ]', `! ${folds}`));
+
   const ranByAgent = `[ -n "${variables.map((name) => `\${${name}-}`).join("")}" ]`;
   // `merge --squash` and `cherry-pick -n` leave no trace in the reflog, and the commit removes these files.
-  const borrows = `${state("SQUASH_MSG")} || { ${state("MERGE_MSG")} && ! ${state("MERGE_HEAD")} && ! ${
-    state("CHERRY_PICK_HEAD")
-  }; }`;
-  const wanted = hook === "post-commit" ? ranByAgent : `{ ${ranByAgent} ||\n    ${borrows}; }`;
-  const notPicking = `! { ${state("rebase-merge")} && ${state("CHERRY_PICK_HEAD")}; }`;
-  return `{ ${marker("active")} || { ${
-    marker("enabled")
-  } && ${wanted}; }; } &&\n    ${notFolding} && ${notPicking} && ! ${state("rebase-apply")}`;
+  const borrows = any(
+    state("SQUASH_MSG"),
+    all(state("MERGE_MSG"), `! ${state("MERGE_HEAD")}`, `! ${state("CHERRY_PICK_HEAD")}`),
+  );
+  // A linked worktree's reflog goes with the worktree, so a reset there cannot wait for the next reader.
+  const isFollowed = '[ "$turnbook_git/turnbook/followed/${turnbook_own##*/}" -nt "$turnbook_own/ORIG_HEAD" ]';
+  const mayRecommit = all(state("commondir"), state("ORIG_HEAD"), `! ${isFollowed}`);
+  const reasons = hook === "post-commit" ? ranByAgent : any(ranByAgent, borrows, mayRecommit);
+  return `${any(marker("active"), all(marker("enabled"), reasons))} &&\n    ! ${replays}`;
 }
 
 /** Whether a script holds our lines. */

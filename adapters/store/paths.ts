@@ -21,6 +21,8 @@ export interface StorePaths {
   active: string;
   /** Exists while a commit waits for the editor's message to get its trailer. */
   awaitingMessage: string;
+  /** A file per linked worktree. While it is newer than that worktree's ORIG_HEAD, no reset waits to be followed. */
+  followed: string;
   /** Sessions of other repositories that worked in this one. */
   visitors: string;
   /** Names the remote that the user chose for checkpoints. Git's pre-push script tests it in the shell. */
@@ -47,6 +49,7 @@ export function storePaths(commonDir: string): StorePaths {
     enabled: `${folder}/enabled`,
     active: `${folder}/active`,
     awaitingMessage: `${folder}/awaiting-message`,
+    followed: `${folder}/followed`,
     visitors: `${folder}/visitors`,
     syncRemote: `${folder}/sync`,
     transfer: `${folder}/transfer.git`,

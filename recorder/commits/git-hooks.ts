@@ -1,5 +1,6 @@
 /** Git's commit hooks. An id is only reserved before the commit, because git may still abort it. */
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Failure, messageOf } from "../../adapters/failure.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
 import { stagedDiff } from "../../adapters/git/diff.ts";
@@ -12,7 +13,7 @@ import { callingGit } from "../../adapters/processes.ts";
 import { staleCheckpoints } from "../../adapters/store/checkpoints.ts";
 import { reservations, saveReservation } from "../../adapters/store/commits.ts";
 import { logFault } from "../../adapters/store/faults.ts";
-import { storePaths } from "../../adapters/store/paths.ts";
+import { type StorePaths, storePaths } from "../../adapters/store/paths.ts";
 import { isStoreFault } from "../../adapters/store/store.ts";
 import { updateActivity } from "../activity.ts";
 import { spoolForLater } from "../agent-hook.ts";
@@ -39,6 +40,8 @@ export function prepareCommitMessage(repository: Repository, [path, source]: str
     const caller = currentCaller();
     const gitArgs = gitProcess?.args ?? [];
     const replays = isReplay(repository, gitArgs);
+    const resets = replays ? null : followRewrites(recorder, repository);
+    if (resets && repository.worktree) noteFollowed(paths, repository, resets.length === 0);
     const plan = replays ? unlinkedPlan("replayed") : planCommit(recorder, {
       worktree: repository,
       runners: runnersOf(recorder, caller),
@@ -46,7 +49,7 @@ export function prepareCommitMessage(repository: Repository, [path, source]: str
       diff: () => stagedDiff(repository),
       isMade: false,
       borrowed: borrowing(repository),
-      resets: followRewrites(recorder, repository),
+      resets: resets ?? [],
     });
     if (!replays && isAmend(gitArgs)) plan.carried.push(...linksOf(store, ...readCommits(repository, ["HEAD"])));
 
@@ -134,6 +137,13 @@ export function postRewrite(repository: Repository, [command]: string[], input: 
       await (await import("../checkpoints/write.ts")).writeStaleCheckpoints(recorder);
     }
   });
+}
+
+/** Tells the hook scripts of a linked worktree whether its commits may leave in the shell again. */
+function noteFollowed({ followed }: StorePaths, { worktree }: Repository, isSettled: boolean): void {
+  if (!isSettled) return rmSync(join(followed, worktree), { force: true });
+  mkdirSync(followed, { recursive: true });
+  writeFileSync(join(followed, worktree), "");
 }
 
 async function withRecorder(repository: Repository, work: (recorder: Recorder) => void | Promise<void>): Promise<void> {

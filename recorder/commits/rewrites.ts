@@ -75,7 +75,7 @@ function follow(store: Store, worktree: Repository, trail: Trail, entry: ReflogE
   } else if (action === "checkout" && !isRebasing(worktree)) endRebase(store, worktree, trail, null);
   else if (action === "reset" && from !== to) trail.resets = afterReset(store, worktree, trail.resets, from, to);
   else if (isNewWork(action)) {
-    if (trail.rebase && (from === trail.rebase.newTip || trail.resets.length > 0)) trail.rebase.newTip = to;
+    if (trail.rebase) trail.rebase.newTip = to;
     followCommit(store, worktree, trail, entry);
   }
 }

@@ -20,6 +20,11 @@ test.each([
     [[], ["A+B"]],
   ],
   ["an autostash", `git rebase -q --autostash -x '"${BINARY}" status' HEAD~; git commit -qam All`, [[], ["A+B"]]],
+  [
+    "a failed `am` that was left open",
+    "echo junk | git am --patch-format=mbox || test -d .git/rebase-apply; git commit -qam All",
+    [["A+B"]],
+  ],
   ["another branch", "git stash -q; git checkout -qb topic; git stash pop; git commit -qam All", [["A+B"]]],
 ])("pending work reaches its commit through %s", (_, script, expected) => {
   const box = twoEdits();

@@ -54,7 +54,7 @@ test("line endings that git converts do not hide a change or keep it pending", (
 test("a session that started in the main checkout commits in a linked worktree, apart from the work there", () => {
   const box = new History({ trailer: false });
   const cwd = join(box.base, "linked tree");
-  box.git(["worktree", "add", "-q", cwd]);
+  box.git(["worktree", "add", "-qb", "linked-tree", cwd]);
   new ClaudeSession(box).turn("Stays", "f.txt", line("same"));
   const mover = new ClaudeSession(box).prompt("Moves").call(1, 1);
   mover.cwd = cwd;
@@ -63,6 +63,16 @@ test("a session that started in the main checkout commits in a linked worktree, 
   box.commit("Stayed");
   box.git(["worktree", "remove", cwd]);
   expect([box.links("linked-tree"), box.links()]).toEqual([["Moves"], ["Stays"]]);
+});
+
+test("a reset and recommit keep their links when the worktree is removed before anything looks", () => {
+  const box = new History({ trailer: false, idle: true });
+  box.work("A");
+  box.work("B");
+  box.sh("git worktree add -q ../linked; cd ../linked; git reset -q HEAD~2");
+  box.sh("for name in B A; do git add $name.txt; git commit -qm $name; done", { cwd: join(box.base, "linked") });
+  box.sh("git worktree remove ../linked");
+  expect([box.links("linked~"), box.links("linked")]).toEqual([["B"], ["A"]]);
 });
 
 test("work is linked after the repository's folder is renamed", () => {
