@@ -1,7 +1,14 @@
 /** Notes when each shell command ran. Commands name no files, so a change is theirs by its time. */
 import type { FactOf, Tool } from "../adapters/agents/facts.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
-import { baselinesOfTurn, type CommitWatch, endShells, findShell, saveShell } from "../adapters/store/shells.ts";
+import {
+  baselinesOfTurn,
+  type CommitWatch,
+  endShells,
+  findShell,
+  retireShell,
+  saveShell,
+} from "../adapters/store/shells.ts";
 import type { Effect } from "../machines/session/events.ts";
 import type { Sighting } from "./delivery.ts";
 import type { Recorder } from "./recorder.ts";
@@ -18,6 +25,8 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
   // The person may commit in another terminal meanwhile, but that runs git's hooks if the agent's commits would.
   const isRunner = !!shell.skipsGitHooks || /commit|\bgit\b/.test(shell.command);
   const turn = turnOf(recorder, session);
+  // Some agents give no ids or reuse them, and what changes between two commands is neither's.
+  retireShell(recorder.store, session.ref, key ?? "");
   saveShell(recorder.store, {
     session: session.ref,
     key: key ?? "",

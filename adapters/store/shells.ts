@@ -42,6 +42,13 @@ export function saveShell(store: Store, run: ShellRun): void {
   store.run(sql, run.session, run.key, run.worktree, run.turn, run.started, run.ended, run.background, run.watch);
 }
 
+/** Moves a run that has ended out of the way of the next with its key. */
+export function retireShell(store: Store, session: number, key: string): void {
+  const sql =
+    "UPDATE OR REPLACE shells SET key = key || '@' || started WHERE session = ? AND key = ? AND ended NOT NULL";
+  store.run(sql, session, key);
+}
+
 export function findShell(store: Store, session: number, key: string): ShellRun | undefined {
   return store.get("SELECT * FROM shells WHERE session = ? AND key = ?", session, key);
 }

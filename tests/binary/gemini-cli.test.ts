@@ -85,6 +85,31 @@ test("compression and rewinds take no call away, and what Gemini CLI says in the
   }]);
 });
 
+test("what the person changes between two commands that no transcript shows is not the session's", () => {
+  const { sandbox, session } = start();
+  const run = (command) => {
+    session.before("run_shell_command", { command });
+    session.run(command);
+    session.hook("AfterTool", { tool_name: "run_shell_command", tool_input: { command } });
+  };
+  run("echo a > a.txt");
+  sandbox.must("sh", ["-c", "sleep 0.03; echo mine > mine.txt; sleep 0.03"]);
+  run("echo b > b.txt");
+  session.stop();
+  expect(sandbox.sessions()[0].files_touched).toEqual(["a.txt", "b.txt"]);
+});
+
+test("a session that began before the hooks gets its earlier turns, also when the new prompt repeats one", () => {
+  const sandbox = new Sandbox({ agents: ["gemini-cli"] });
+  const session = new GeminiSession(sandbox);
+  for (const text of ["Go on", "And now this"]) {
+    session.log({ type: "user", content: [{ text }] });
+    session.answer("Done.");
+  }
+  session.prompt("Go on").write("a.txt", "a\n").stop();
+  expect(sandbox.sessions()).toMatchObject([{ turn_count: 3, state: "idle", token_usage: { api_call_count: 4 } }]);
+});
+
 test("an edit that failed or was denied links nothing", () => {
   const { sandbox, session } = start();
   const call = ["write_file", { file_path: "a.txt", content: "a\n" }];

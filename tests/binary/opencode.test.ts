@@ -82,6 +82,16 @@ test("compaction, and a message that OpenCode wrote itself, open no turn", () =>
   expect(sandbox.sessions()).toMatchObject([{ turn_count: 1, state: "wake_up", token_usage: { api_call_count: 2 } }]);
 });
 
+test("a prompt that repeats one from before the hooks opens a turn of its own", () => {
+  const { sandbox, database, say, answer } = start();
+  const parts = [{ type: "text", text: "Go on" }];
+  database.addSession({ id: "ses_old", time: { created: 1 } });
+  database.putMessage("ses_old", { info: { id: "msg_0", role: "user", time: { created: 2 } }, parts });
+  answer([], "ses_old");
+  say(parts, "ses_old");
+  expect(sandbox.sessions().find(({ session_id }) => session_id === "ses_old").turn_count).toBe(2);
+});
+
 test("calls that a provider gives the same id are told apart, and a patch names its files", () => {
   const { sandbox, hook } = start();
   const edit = (tool, args, path, content) => {
