@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { rmSync } from "node:fs";
 import { Sandbox } from "../../support/sandbox.ts";
 import { marker } from "./script.ts";
 import { scriptedAgent } from "./scripted-agent.ts";
@@ -83,6 +84,15 @@ export function testDelegation(cli, { trailer }) {
     ]);
     expect(ledger.callsOf("late")).toEqual([]);
     expect(sandbox.sessions()).toMatchObject([{ files_touched: [], total_token_usage: ledger.usage(), tasks: [{}] }]);
+  });
+
+  test("the agent's tools still work when the executable is gone", async () => {
+    const { sandbox, run } = enabledAgent(cli, {
+      main: [{ write: "a.txt", content: "a\n" }, { shell: "cp a.txt b.txt" }],
+    });
+    rmSync(`${sandbox.home}/.turnbook/bin/turnbook`);
+    await run(marker("main"));
+    expect(sandbox.read("b.txt")).toBe("a\n");
   });
 
   test("hooks at the user's level record a session that starts in a subfolder, once", async () => {
