@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
+import { served } from "../support/capture-checks.ts";
 import { capturesOf, playCapture } from "../support/captures.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { served } from "../support/served.ts";
 
 /** Each recording's turns and files, and its subagents' files by the script that they followed. */
 const EXPECTED = {

@@ -2,9 +2,9 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { reasonOf } from "../support/budget.ts";
+import { served } from "../support/capture-checks.ts";
 import { capturesOf } from "../support/captures.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { served } from "../support/served.ts";
 
 const CAPTURES = capturesOf("opencode");
 

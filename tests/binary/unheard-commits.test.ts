@@ -99,3 +99,14 @@ describe.each([["on", true], ["off", false]])("commits that run no git hook, wit
     expect(sandbox.explain()).toEqual([]);
   });
 });
+
+test("a commit keeps its checkpoint when the command that made it also rebases it", () => {
+  const sandbox = new Sandbox({ agents: ["gemini-cli"] });
+  sandbox.git(["branch", "topic"]);
+  sandbox.write("main.txt", "main\n");
+  sandbox.commit("Move on");
+  sandbox.git(["checkout", "-q", "topic"]);
+  new GeminiSession(sandbox).prompt("Do the work").write("a.txt", "a\n").shell(`${COMMIT} && git rebase -q main`)
+    .stop();
+  expect(sandbox.explain()).toMatchObject([{ files_touched: ["a.txt"], token_usage: { api_call_count: 3 } }]);
+});
