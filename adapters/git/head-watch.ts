@@ -1,11 +1,9 @@
 /** Notices the commits that a shell command makes, whether or not git's hooks run for them. */
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unlessMissing } from "../failure.ts";
 import { readText } from "../text-file.ts";
 import { listCommits, readCommit } from "./commits.ts";
 import { type ReflogEntry, reflogLength, reflogSince } from "./reflog.ts";
-import { currentBranch, findWorktree, type Repository } from "./repository.ts";
+import { currentBranch, findWorktree, type Repository, worktreeNames } from "./repository.ts";
 import { tryGit } from "./run.ts";
 
 /** Where HEAD stood: its reflog's length, its commit where reflogs are off, or null before the first commit. */
@@ -68,10 +66,6 @@ function headCommit(worktree: Repository): string | null {
   const loose = branch && readText(join(worktree.commonDir, "refs/heads", branch))?.trim();
   return loose || tryGit(["rev-parse", "-q", "--verify", "HEAD"], { cwd: worktree.root }).stdout.toString().trim() ||
     null;
-}
-
-function worktreeNames({ commonDir }: Repository): string[] {
-  return ["", ...unlessMissing(() => readdirSync(join(commonDir, "worktrees"))) ?? []];
 }
 
 function worktreeNamed(known: Repository, name: string): Repository | null {
