@@ -5,6 +5,7 @@ import { buildPage } from "../../adapters/inspector/build-page.ts";
 import { patchBetween, patched } from "../../adapters/inspector/delta.ts";
 import { GUARD_SENTENCES } from "../../adapters/inspector/guard-sentences.ts";
 import { machineGraph, mermaidChart } from "../../adapters/inspector/machine-graph.ts";
+import { dollars } from "../../adapters/inspector/page/format.ts";
 import { TimeScale } from "../../adapters/inspector/page/time-scale.ts";
 import * as guards from "../../machines/session/guards.ts";
 
@@ -53,6 +54,10 @@ test("the time scale keeps order, stays within the plot and can be inverted", ()
     }),
     { seed: 1 },
   );
+});
+
+test("a cost too small for four digits does not read as zero", () => {
+  expect([0, 0.00004, 0.0042, 1234.5].map(dollars)).toEqual(["$0.00", "<$0.0001", "$0.0042", "$1,234.50"]);
 });
 
 test("a night between two minutes of work takes little of the timeline", () => {

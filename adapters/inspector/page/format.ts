@@ -14,7 +14,11 @@ export const count = (value: number): string => whole.format(value);
 /** Such as `1.2M`. */
 export const compact = (value: number): string => short.format(value);
 
-export const dollars = (usd: number): string => (usd > 0 && usd < 0.01 ? fractions : cents).format(usd);
+/** Small amounts get more digits, so that none reads as nothing. */
+export function dollars(usd: number): string {
+  if (usd > 0 && usd < 0.0001) return "<$0.0001";
+  return (usd > 0 && usd < 0.01 ? fractions : cents).format(usd);
+}
 
 export const clock = (at: number): string => time.format(at);
 

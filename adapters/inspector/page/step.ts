@@ -52,8 +52,7 @@ function stepDetails(step: StepEntry): Child[] {
   const eventFields = flattened(data);
   return [
     html("p.outcome", {}, html("code", {}, type), ...outcome, turn > 0 && html("span.turn", {}, `Turn ${turn}`)),
-    ignored && html("p.callout", {}, html("strong", {}, "Ignored. "), whyIgnored(step)),
-    quote(step.text),
+    ignored ? html("p.callout", {}, html("strong", {}, "Ignored. "), whyIgnored(step)) : quote(step.text),
     html("h4", {}, asked.length > 0 ? "Guards asked" : "No guards were asked"),
     html("ol.guards", {}, ...asked.map(guardRow)),
     eventFields.length > 0 && html("h4", {}, "Event"),
@@ -66,8 +65,7 @@ function guardRow([guard, answer]: StepEntry["asked"][number]): HTMLElement {
     "li",
     { "data-answer": answer },
     html("span.badge", {}, answer ? "yes" : "no"),
-    html("span", {}, GUARD_SENTENCES[guard]),
-    html("code", {}, guard),
+    html("span", {}, GUARD_SENTENCES[guard], " ", html("code", {}, guard)),
   );
 }
 

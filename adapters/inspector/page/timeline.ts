@@ -123,7 +123,12 @@ export function timeline(navigation: Navigation): Timeline {
     event.preventDefault();
     zoom(event.deltaY < 0 ? 1.25 : 0.8);
   }, { passive: false });
-  new ResizeObserver(() => frame && frame.width !== overlay.clientWidth && redraw()).observe(overlay);
+  new ResizeObserver(() => {
+    if (!frame || frame.width === overlay.clientWidth) return;
+    // A change of layout can reset the scrolling, so the selected lane is brought into sight again.
+    selected = undefined;
+    redraw();
+  }).observe(overlay);
 
   return { element: card("timeline", "Timeline", [legend(), controls], slider), draw, point, zoom };
 }

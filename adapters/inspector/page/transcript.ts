@@ -26,6 +26,7 @@ export function transcript(source: Source): Panel {
   let loaded = { lane: -1, lines: -1, messages: [] as Message[] };
   let [from, to] = [0, 0];
   let wanted: { lane: number; lines: number; at: number } | undefined;
+  let loadMs = 0;
   let root = "";
   let reached: number | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -52,7 +53,13 @@ export function transcript(source: Source): Panel {
     const isStale = isOtherLane || lines !== loaded.lines;
     // Someone who has scrolled back to read is left there when new lines arrive.
     const isReading = !isOtherLane && at === reached && body.scrollHeight - body.scrollTop - body.clientHeight > 40;
-    if (isStale) loaded = { lane, lines, messages: await source.transcript(lane) };
+    if (isStale) {
+      // A huge transcript takes the server long to read, so while it grows it is asked for less often.
+      if (!isOtherLane) await new Promise((resume) => setTimeout(resume, 4 * loadMs));
+      const started = performance.now();
+      loaded = { lane, lines, messages: await source.transcript(lane) };
+      loadMs = performance.now() - started;
+    }
     const { messages } = loaded;
     const index = at === Infinity
       ? messages.length - 1
