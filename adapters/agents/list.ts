@@ -4,6 +4,8 @@ export interface AgentEntry {
   title: string;
   /** Variables that name the session or subagent in the commands that the agent runs. With none, ancestry tells. */
   sessionVariables: string[];
+  /** In a subagent the variable holds an id that only the transcript tells, and tells late. */
+  aliasesTasks?: true;
   /** Hooks that only keep something for a later reader, by event. They load neither the store nor the machine. */
   feeds?: Record<string, () => Promise<{ run(args: string[]): void }>>;
   agent(): Promise<{ agent: Agent }>;
@@ -41,6 +43,7 @@ export const AGENTS = {
   "copilot-cli": {
     title: "Copilot CLI",
     sessionVariables: ["COPILOT_AGENT_SESSION_ID"],
+    aliasesTasks: true,
     agent: () => import("./copilot-cli/agent.ts"),
     setup: () => import("./copilot-cli/setup.ts"),
     history: () => import("./copilot-cli/history.ts"),

@@ -2,7 +2,7 @@
 import { AGENT_NAMES, type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { ancestorProcesses } from "../../adapters/processes.ts";
 import { homeOf } from "../../adapters/store/homes.ts";
-import { findSession, type Session, watchedRoots } from "../../adapters/store/sessions.ts";
+import { findSession, type Session, sessionByRef, watchedRoots } from "../../adapters/store/sessions.ts";
 import { unexaminedShells } from "../../adapters/store/shells.ts";
 import { IN_TURN } from "../../machines/session/events.ts";
 import type { Recorder } from "../recorder.ts";
@@ -27,10 +27,16 @@ export function runnersOf(recorder: Recorder, { named, ancestors }: Caller): num
   const { store } = recorder;
   const openShells = unexaminedShells(store).filter(({ ended }) => ended === null);
   const isInShell = (root: number) => openShells.some((run) => run.root === root);
+  const mayHaveAlias = (ref: number, agent: AgentName) => {
+    const task = sessionByRef(store, ref);
+    return "aliasesTasks" in AGENTS[agent] && task.agent === agent && task.parent !== null && task.alias === null &&
+      ancestors.includes(task.process ?? "");
+  };
 
   const byVariable = named.flatMap(({ agent, id }) => {
     const session = findSession(store, agent, id);
-    if (!session) return [];
+    // A subagent's commands may carry an id of their own, which its transcript has not told yet.
+    if (!session) return openShells.filter((run) => mayHaveAlias(run.session, agent)).map(({ root }) => root);
     // A subagent that outlives a cleared conversation runs its commands under the new session's id.
     const sibling = isInShell(session.root) ? undefined : openShells.find((run) => run.process === session.process);
     if (sibling && !IN_TURN.includes(session.state)) return [sibling.root];

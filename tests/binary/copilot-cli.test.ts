@@ -86,6 +86,14 @@ test("an edit that the transcript tells of late links nothing once it was undone
   }
 });
 
+test("a subagent's first command commits before the transcript has told its id, and is linked", () => {
+  const { sandbox, session, hook, child } = start();
+  hook("subagentStart", child);
+  hook("preToolUse", { ...child, toolName: "bash", toolArgs: { command: "git commit" } });
+  sandbox.commit("By the subagent", { env: { COPILOT_AGENT_SESSION_ID: "third" } });
+  expect(sandbox.explain()).toMatchObject([{ sessions: [{ session_id: session.id }] }]);
+});
+
 test("a command that is still running when its call returns claims what it writes later", () => {
   const { sandbox, hook } = start();
   const tool = { toolName: "bash", toolArgs: { command: "make" } };
