@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import type { Repository } from "./repository.ts";
+import { readText } from "../text-file.ts";
+import { currentBranch, type Repository } from "./repository.ts";
 import { git, tryGit } from "./run.ts";
 
 export interface Commit {
@@ -65,4 +67,12 @@ export function notInHistory({ root }: Repository, oids: string[], revision: str
 /** What a commit keeps when it is rebased or cherry-picked: its author, their time and its subject. */
 export function identityOf({ author, at, message }: Commit): string {
   return `${author}\n${at}\n${message.split("\n", 1)[0]}`;
+}
+
+/** HEAD's commit, or null before the first. Git is started only where the branch is not a plain file. */
+export function headCommit(worktree: Repository): string | null {
+  const branch = currentBranch(worktree);
+  const loose = branch && readText(join(worktree.commonDir, "refs/heads", branch))?.match(/^[0-9a-f]{40,64}/)?.[0];
+  return loose || tryGit(["rev-parse", "-q", "--verify", "HEAD"], { cwd: worktree.root }).stdout.toString().trim() ||
+    null;
 }

@@ -1,10 +1,8 @@
 /** Notices the commits that a shell command makes, whether or not git's hooks run for them. */
-import { basename, dirname, join } from "node:path";
-import { readText } from "../text-file.ts";
-import { listCommits, readCommit } from "./commits.ts";
+import { basename, dirname } from "node:path";
+import { headCommit, listCommits, readCommit } from "./commits.ts";
 import { type ReflogEntry, reflogLength, reflogSince } from "./reflog.ts";
-import { currentBranch, findWorktree, type Repository, worktreeNames } from "./repository.ts";
-import { tryGit } from "./run.ts";
+import { findWorktree, type Repository, worktreeNames } from "./repository.ts";
 
 /** Where HEAD stood: its reflog's length, its commit where reflogs are off, or null before the first commit. */
 export type HeadMark = number | string | null;
@@ -59,13 +57,6 @@ export function movesSince(worktree: Repository, mark: HeadMark, since: number):
 
 function markHead(worktree: Repository): HeadMark {
   return reflogLength(worktree) || headCommit(worktree);
-}
-
-function headCommit(worktree: Repository): string | null {
-  const branch = currentBranch(worktree);
-  const loose = branch && readText(join(worktree.commonDir, "refs/heads", branch))?.trim();
-  return loose || tryGit(["rev-parse", "-q", "--verify", "HEAD"], { cwd: worktree.root }).stdout.toString().trim() ||
-    null;
 }
 
 function worktreeNamed(known: Repository, name: string): Repository | null {

@@ -2,13 +2,12 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure, messageOf } from "../../adapters/failure.ts";
-import { readCommits } from "../../adapters/git/commits.ts";
+import { headCommit, readCommits } from "../../adapters/git/commits.ts";
 import { stagedDiff } from "../../adapters/git/diff.ts";
 import { checkpointsIn, MessageFile } from "../../adapters/git/message.ts";
 import { borrowing, isAmend, isReplay } from "../../adapters/git/operation.ts";
 import { reflogLength } from "../../adapters/git/reflog.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
-import { git } from "../../adapters/git/run.ts";
 import { callingGit } from "../../adapters/processes.ts";
 import { staleCheckpoints } from "../../adapters/store/checkpoints.ts";
 import { reservations, saveReservation } from "../../adapters/store/commits.ts";
@@ -101,7 +100,7 @@ export async function postCommit(repository: Repository): Promise<void> {
   const finished: FinishedCommit = {
     kind: "commit",
     worktree: repository.worktree,
-    commit: git(["rev-parse", "HEAD"], { cwd: repository.root }),
+    commit: headCommit(repository)!,
     process: gitProcess?.id ?? null,
     isReplay: isReplay(repository, gitProcess?.args ?? []),
     caller: currentCaller(),
