@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CodexThread } from "../support/codex-session.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
@@ -33,6 +33,16 @@ test("the transcript's note of a stop does not claim what the person changed aft
   sandbox.write("mine.txt", "by hand\n");
   sandbox.commit("Add mine");
   expect(sandbox.explain()).toEqual([]);
+});
+
+test("a command with no closing hook claims a write in the very millisecond in which it ended", () => {
+  const { sandbox, root, hook, log } = start();
+  hook(root, "PreToolUse", shell);
+  sandbox.write("built.txt", "built\n");
+  const timestamp = new Date(Math.floor(statSync(join(sandbox.repo, "built.txt")).ctimeMs)).toISOString();
+  log(root, { ...root.item("CommandExecution", { id: shell.tool_use_id }), timestamp });
+  hook(root, "Stop");
+  expect(sandbox.sessions()).toMatchObject([{ files_touched: ["built.txt"] }]);
 });
 
 test("a subagent runs again after a follow-up, which has no hook, and is lost when Codex leaves", () => {

@@ -160,7 +160,10 @@ function readItem(line: Line<Memo>, { payload, timestamp }: Row): void {
   // PostToolUse fires neither for a failed patch nor for a command that outlasts its call.
   if (item.type === "FileChange") {
     emit({ kind: "tool_end", tool: { key, edits: editsOf(item.changes) }, failed: item.status !== "completed", at });
-  } else if (item.type === "CommandExecution") emit({ kind: "tool_end", tool: { key }, failed: false, at });
+  } else if (item.type === "CommandExecution") {
+    // The time is rounded down, and the command's last write can be in the same millisecond.
+    emit({ kind: "tool_end", tool: { key }, failed: false, at: at && at + 1 });
+  }
 
   const started = item.kind === "started" && item.agent_thread_id
     ? [item.agent_thread_id]
