@@ -94,6 +94,20 @@ test("a subagent's first command commits before the transcript has told its id, 
   expect(sandbox.explain()).toMatchObject([{ sessions: [{ session_id: session.id }] }]);
 });
 
+test("the same command twice does not claim what the person changed in between", async () => {
+  const { sandbox, hook } = start();
+  const runTests = () => {
+    for (const event of ["preToolUse", "postToolUse"]) hook(event, { toolName: "bash", toolArgs: { command: "make" } });
+  };
+  runTests();
+  await Bun.sleep(50);
+  sandbox.write("mine.txt", "by hand\n");
+  await Bun.sleep(50);
+  runTests();
+  hook("agentStop");
+  expect(sandbox.sessions()).toMatchObject([{ files_touched: [] }]);
+});
+
 test("a command that is still running when its call returns claims what it writes later", () => {
   const { sandbox, hook } = start();
   const tool = { toolName: "bash", toolArgs: { command: "make" } };
