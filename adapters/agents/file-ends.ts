@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { unlessMissing } from "../failure.ts";
 import { MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
-import { parseJson } from "./jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 
 /** A JSONL file's first line, parsed. Undefined while it is missing or half written. */
 export function firstRow(path: string): unknown {

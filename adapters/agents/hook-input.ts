@@ -1,6 +1,6 @@
 import { readSync } from "node:fs";
 import { codeOf, Failure } from "../failure.ts";
-import { parseJson } from "./jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 
 /** Payloads carry whole files and command output. Past this size one is refused; the transcript still tells the rest. */
 export const MAX_INPUT_BYTES = 32 << 20;

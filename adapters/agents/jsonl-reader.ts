@@ -4,10 +4,9 @@ import { basename } from "node:path";
 import { digest } from "../../machines/digest.ts";
 import { Failure, unlessMissing } from "../failure.ts";
 import { eachLine, MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
+import { parseJson } from "../json-text.ts";
 import type { Reader } from "./agent.ts";
 import type { Fact, Thread } from "./facts.ts";
-
-export { MAX_LINE_BYTES, readBytes };
 
 export interface JsonlCursor<Memo> {
   /** The first byte that was not read. */
@@ -86,15 +85,6 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
       closeSync(file);
     }
   };
-}
-
-/** The value of a JSON text, or undefined where it is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function fingerprint(file: number, offset: number): number {

@@ -1,6 +1,6 @@
 /** Reads from a tool call which lines it put into a file. Agents name the arguments differently, but alike. */
 import { basename } from "node:path";
-import { parseJson } from "./jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 import { addedLines } from "./patch-files.ts";
 
 const PATH_ARGUMENT = /(path|file)$/i;

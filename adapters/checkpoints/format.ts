@@ -1,7 +1,7 @@
 /** The files of a checkpoint's tree. Checkpoints can be fetched, so reading one checks everything. */
 import * as z from "zod/mini";
 import { Failure } from "../failure.ts";
-import { parseJson } from "../agents/jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 
 export const FORMAT_VERSION = 1;
 

@@ -1,6 +1,6 @@
 /** What the Entire CLI writes. Anyone who can push can write it too, so a field that makes no sense reads as absent. */
 import * as z from "zod/mini";
-import { parseJson } from "../agents/jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 
 const ID = "[0-9a-f]{12}|[0-9A-HJKMNP-TV-Z]{26}";
 

@@ -1,7 +1,7 @@
 /** HEAD's reflog, read as a file: it shows commits that ran no hook, at the cost of one `stat`. */
 import { closeSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readBytes } from "../agents/jsonl-reader.ts";
+import { readBytes } from "../file-lines.ts";
 import { readText } from "../text-file.ts";
 import type { Repository } from "./repository.ts";
 

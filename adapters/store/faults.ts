@@ -1,7 +1,7 @@
 /** The log of what went wrong in hooks, which must stay silent. `status` and `doctor` show it. */
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import * as z from "zod/mini";
-import { parseJson } from "../agents/jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 import { redactMessage } from "../redaction/message.ts";
 import { readText } from "../text-file.ts";
 import type { StorePaths } from "./paths.ts";

@@ -1,6 +1,6 @@
 /** Hooks that could not be stored when they ran. The next reader applies them. */
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
-import { parseJson } from "../agents/jsonl-reader.ts";
+import { parseJson } from "../json-text.ts";
 import { readText, writeAtomically } from "../text-file.ts";
 import type { StorePaths } from "./paths.ts";
 import { sideFolders, writeBesideStore } from "./side-files.ts";

@@ -1,7 +1,7 @@
 /** A family's journal and kept lines as the steps of a replay script, still with this machine's paths and secrets. */
 import type { Agent, SideFiles } from "../../adapters/agents/agent.ts";
-import { parseJson } from "../../adapters/agents/jsonl-reader.ts";
 import { Failure } from "../../adapters/failure.ts";
+import { parseJson } from "../../adapters/json-text.ts";
 import { selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
 import type { JournalRow } from "../../adapters/store/journal.ts";
 import type { Session } from "../../adapters/store/sessions.ts";

@@ -1,7 +1,7 @@
 /** Checkpoints' transcript lines as conversations that read the same for every agent. */
 import type { Message } from "../../adapters/agents/agent.ts";
-import { parseJson } from "../../adapters/agents/jsonl-reader.ts";
 import { AGENTS, isAgentName } from "../../adapters/agents/list.ts";
+import { parseJson } from "../../adapters/json-text.ts";
 import type { Records } from "../records.ts";
 import { checkpointTranscripts, type Transcript } from "./explain.ts";
 

@@ -1,11 +1,11 @@
 /** Joins the pieces of a session's transcript, which its checkpoints hold one each. */
 import type { KeptSession } from "../../adapters/agents/agent.ts";
-import { parseJson } from "../../adapters/agents/jsonl-reader.ts";
 import { safeId } from "../../adapters/agents/payload.ts";
 import { type Archive, checkpointRefs, readArchive } from "../../adapters/checkpoints/archive.ts";
 import { type Copy, readCopies } from "../../adapters/checkpoints/copies.ts";
 import { type Metadata, refOf, type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
+import { parseJson } from "../../adapters/json-text.ts";
 
 /** A session's checkpoints are mostly close in time, so reading their neighbours too saves a run of git for each. */
 const READ_AHEAD = 100;

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { timeOf } from "../payload.ts";
 import { conversationIn, geminiFolder } from "./brain.ts";
@@ -24,10 +24,6 @@ function messagesOf(line: unknown): Message[] {
       at,
     })),
   ];
-}
-
-function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
 export const history: AgentHistory = {

@@ -2,9 +2,11 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import * as z from "zod/mini";
 import { unlessMissing } from "../../failure.ts";
+import { MAX_LINE_BYTES, readBytes } from "../../file-lines.ts";
+import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
-import { type JsonlCursor, MAX_LINE_BYTES, parseJson, readBytes } from "../jsonl-reader.ts";
+import type { JsonlCursor } from "../jsonl-reader.ts";
 import { maybeText } from "../payload.ts";
 import { brainOf, conversationIn, isConversationId, linkFile } from "./brain.ts";
 import { createdBy, followStep, type OpenCall, sendersOf, type Step, stepSchema } from "./steps.ts";

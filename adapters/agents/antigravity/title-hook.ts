@@ -1,5 +1,5 @@
+import { parseJson } from "../../json-text.ts";
 import { readStdin } from "../hook-input.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { keepSnapshot } from "./title-feed.ts";
 
 /** `hook antigravity title [--wrap CMD]`. All that it prints is the wrapped command's, which runs whatever else fails. */

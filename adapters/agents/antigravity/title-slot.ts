@@ -1,7 +1,8 @@
 /** The `title` slot of Antigravity's global settings, which holds one command. */
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { Failure, unlessMissing } from "../../failure.ts";
+import { Failure } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import { hookLine, shellWord } from "../../install/hook-line.ts";
 import { parseJsonc, requireKind, valueAt, withoutValue, withValue } from "../../jsonc-text.ts";
 import { readUserFile } from "../../user-file.ts";
@@ -47,7 +48,7 @@ export function titleFinding(): Finding {
 /** The desktop app and the IDE run the hooks, but only the CLI has a title. */
 function hasCli(): boolean {
   const isOnPath = process.env.PATH?.split(delimiter).some((folder) => existsSync(join(folder, "agy")));
-  return isOnPath || !!unlessMissing(() => readdirSync(dirname(settingsFile())))?.length;
+  return isOnPath || namesIn(dirname(settingsFile())).length > 0;
 }
 
 /** Whether a command calls our hook, as we wrote it or inside somebody's own wrapping. */

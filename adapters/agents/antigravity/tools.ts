@@ -1,8 +1,8 @@
 /** Antigravity's tools, in both generations of names. */
 import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
+import { parseJson } from "../../json-text.ts";
 import type { Tool } from "../facts.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { maybeText, writtenLines } from "../payload.ts";
 
 export const EDIT_TOOLS = [

@@ -2,9 +2,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod/mini";
+import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { maybeText, safeId } from "../payload.ts";
 
 const SUBAGENT_FILE = /^(.*)\/subagents\/(?:.*\/)?agent-([\w.-]+)\.jsonl$/;

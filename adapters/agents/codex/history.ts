@@ -1,7 +1,6 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { unlessMissing } from "../../failure.ts";
+import { namesBelow } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { codexHome } from "./folders.ts";
@@ -83,9 +82,7 @@ function messagesOf(line: unknown): Message[] {
 }
 
 function transcriptsIn(folder: string): string[] {
-  return (unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [])
-    .filter((name) => name.endsWith(".jsonl"))
-    .map((name) => join(folder, name));
+  return namesBelow(folder, ".jsonl").map((name) => join(folder, name));
 }
 
 export const history: AgentHistory = {

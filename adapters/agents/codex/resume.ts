@@ -2,9 +2,8 @@
  * Builds the file from which Codex continues a session. What Codex sent to its model was not kept, since it is mixed with
  * instructions, so the conversation is told again from the completed items.
  */
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesBelow } from "../../folder-listing.ts";
 import type { Message, Restoration } from "../agent.ts";
 import { codexHome } from "./folders.ts";
 
@@ -13,8 +12,7 @@ export function restoration(id: string, messages: Message[], root: string): Rest
   const folder = join(codexHome(), "sessions");
   const timestamp = new Date().toISOString();
   const day = timestamp.slice(0, 10).replaceAll("-", "/");
-  const name = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" }))
-    ?.find((name) => name.endsWith(`-${id}.jsonl`)) ??
+  const name = namesBelow(folder, `-${id}.jsonl`)[0] ??
     `${day}/rollout-${timestamp.slice(0, 19).replaceAll(":", "-")}-${id}.jsonl`;
 
   const meta = { session_id: id, id, timestamp, cwd: root, originator: "turnbook", cli_version: "0", source: "cli" };

@@ -1,12 +1,11 @@
 /** Finds Codex's transcripts, `sessions/YYYY/MM/DD/rollout-<time>-<thread id>.jsonl`, and reads their first lines. */
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import type { Agent } from "../agent.ts";
 import type { Thread } from "../facts.ts";
-import { firstRow } from "../first-row.ts";
+import { firstRow } from "../file-ends.ts";
 import { maybeCount, maybeText, safeId } from "../payload.ts";
 
 const DAY_MS = 86_400_000;
@@ -59,7 +58,7 @@ export function threadsNear(neighbour: string, ids: string[]): Thread[] {
   const listed = new Map<string, string[]>();
   const find = (id: string) => {
     for (const folder of [dirname(neighbour), ...daysOf(id).map((day) => join(sessions, day))]) {
-      if (!listed.has(folder)) listed.set(folder, unlessMissing(() => readdirSync(folder)) ?? []);
+      if (!listed.has(folder)) listed.set(folder, namesIn(folder));
       const name = listed.get(folder)!.find((name) => name.endsWith(`-${id}.jsonl`));
       if (name) return join(folder, name);
     }

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import { findWorktree, type Repository } from "../../git/repository.ts";
 import type { AgentSetup, Finding } from "../agent.ts";
 import { hookGroups } from "../hook-entries.ts";
@@ -59,7 +59,7 @@ function check(repository: Repository): Finding[] {
 }
 
 function worktreeProblems({ commonDir, root }: Repository): string[] {
-  return (unlessMissing(() => readdirSync(join(commonDir, "worktrees"))) ?? [])
+  return namesIn(join(commonDir, "worktrees"))
     .flatMap((name) => findWorktree(commonDir, name, root)?.root ?? [])
     .filter((folder) => !existsSync(join(folder, ".codex")))
     .map((folder) =>

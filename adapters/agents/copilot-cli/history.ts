@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import * as z from "zod/mini";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { sessionsFolder, transcriptOf } from "./folders.ts";
@@ -50,7 +50,7 @@ export const history: AgentHistory = {
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["COPILOT_HOME"],
   logs: () =>
-    (unlessMissing(() => readdirSync(sessionsFolder())) ?? [])
+    namesIn(sessionsFolder())
       .map((id) => ({ id, transcript: transcriptOf(id), sessionId: id }))
       .filter(({ transcript }) => existsSync(transcript)),
 };

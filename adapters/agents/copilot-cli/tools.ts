@@ -1,7 +1,7 @@
 /** Copilot CLI's tools, as hooks and transcripts both name them. */
 import * as z from "zod/mini";
+import { parseJson } from "../../json-text.ts";
 import type { Edit } from "../facts.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { patchEdits } from "../patch-files.ts";
 import { maybeText, writtenLines } from "../payload.ts";
 

@@ -1,7 +1,7 @@
 /** Reads Copilot CLI's transcripts. A subagent's lines are in its root's file, marked with its id. */
 import * as z from "zod/mini";
 import type { Edit, Fact } from "../facts.ts";
-import { firstRow } from "../first-row.ts";
+import { firstRow } from "../file-ends.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { callOf, sharedKey, usageSchema } from "./calls.ts";

@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesBelow, namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { cursorFolder, ownerOf } from "./folders.ts";
@@ -16,10 +15,9 @@ export const history: AgentHistory = {
   messages: (lines) => lines.flatMap(messagesOf),
   logs() {
     const projects = join(cursorFolder(), "projects");
-    return (unlessMissing(() => readdirSync(projects)) ?? []).flatMap((project) => {
+    return namesIn(projects).flatMap((project) => {
       const folder = join(projects, project, "agent-transcripts");
-      return (unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [])
-        .filter((name) => name.endsWith(".jsonl"))
+      return namesBelow(folder, ".jsonl")
         .map((name) => ({ id: basename(name, ".jsonl"), transcript: join(folder, name) }))
         .map((thread) => ({ ...thread, sessionId: ownerOf(thread.transcript)?.id ?? thread.id }));
     });

@@ -1,9 +1,10 @@
 /** Reads Cursor's transcripts. They hold no ids, times, tool results or usage, so turns and files come from hooks. */
 import * as z from "zod/mini";
+import { parseJson } from "../../json-text.ts";
 import type { Reader } from "../agent.ts";
 import { textOf } from "../content-blocks.ts";
 import { lastLines } from "../file-ends.ts";
-import { jsonlReader, parseJson } from "../jsonl-reader.ts";
+import { jsonlReader } from "../jsonl-reader.ts";
 import { maybeText, parseInput } from "../payload.ts";
 import { onDisk, ownerOf } from "./folders.ts";
 

@@ -3,9 +3,9 @@ import { statSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Call } from "../../../machines/usage.ts";
 import { unlessMissing } from "../../failure.ts";
+import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Thread } from "../facts.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { maybeCount, maybeText } from "../payload.ts";
 import { counterFile } from "./folders.ts";
 

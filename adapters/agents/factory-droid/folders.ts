@@ -1,7 +1,7 @@
 /** Paths in `~/.factory`. */
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import { realPath } from "../../git/repository.ts";
 import { home } from "../../user-folders.ts";
 
@@ -28,8 +28,6 @@ export function counterFile(transcript: string): string {
 export function relativeOf(transcript: string, id: string): string | null {
   const folder = dirname(transcript);
   const among = (folders: string[]) => folders.map((place) => join(place, `${id}.jsonl`)).find(existsSync);
-  const below = () =>
-    basename(folder) === "sessions" && unlessMissing(() => readdirSync(folder))?.filter((name) => name[0] === "-") ||
-    [];
+  const below = () => basename(folder) === "sessions" ? namesIn(folder).filter((name) => name[0] === "-") : [];
   return among([folder, dirname(folder)]) ?? among(below().map((name) => join(folder, name))) ?? null;
 }

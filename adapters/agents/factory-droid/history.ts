@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesBelow } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { timeOf } from "../payload.ts";
@@ -22,8 +21,7 @@ export const history: AgentHistory = {
   logVariables: ["FACTORY_HOME_OVERRIDE"],
   logs() {
     const folder = join(factoryFolder(), "sessions");
-    return (unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [])
-      .filter((name) => name.endsWith(".jsonl"))
+    return namesBelow(folder, ".jsonl")
       .map((name) => ({ id: basename(name, ".jsonl"), transcript: join(folder, name) }))
       .map((thread) => ({ ...thread, sessionId: origin(thread)?.parent.id ?? thread.id }));
   },

@@ -5,8 +5,8 @@
 import { closeSync, fstatSync, openSync, statSync } from "node:fs";
 import { unlessMissing } from "../../failure.ts";
 import { MAX_LINE_BYTES, readBytes } from "../../file-lines.ts";
+import { parseJson } from "../../json-text.ts";
 import type { Origin } from "../facts.ts";
-import { parseJson } from "../jsonl-reader.ts";
 import { type ChatMessage, isOver, messageSchema, textsOf, type ToolCall } from "./message.ts";
 import { type Chat, subagents } from "./subagents.ts";
 import { delegationOf, parseToolInput, SPAWN_TOOL, type ToolInput } from "./tools.ts";

@@ -1,8 +1,9 @@
-import { closeSync, openSync, readdirSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { unlessMissing } from "../../failure.ts";
 import { readBytes } from "../../file-lines.ts";
+import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
@@ -32,7 +33,7 @@ function toolMessages({ name, args, result, timestamp }: ToolCall): Message[] {
 }
 
 function entriesOf(folder: string): string[] {
-  return (unlessMissing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  return namesIn(folder).map((name) => join(folder, name));
 }
 
 /** A file's name has only the start of its session's id. The header has all of it. */

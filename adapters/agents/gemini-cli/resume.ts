@@ -1,8 +1,7 @@
 /** Rebuilds the files from which Gemini CLI continues a session. */
 import { createHash } from "node:crypto";
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import { readText } from "../../text-file.ts";
 import type { AgentHistory, KeptThread } from "../agent.ts";
 import { configFolder } from "./folders.ts";
@@ -43,10 +42,6 @@ export const resume: NonNullable<AgentHistory["resume"]> = (session, root) => {
     command: ["gemini", "--resume", id],
   };
 };
-
-function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder)) ?? [];
-}
 
 /** A message and each of its tool calls were kept apart, and the user's message with their results not at all. */
 function messagesOf(lines: unknown[]): ChatMessage[] {

@@ -1,7 +1,6 @@
 /** Finds Gemini CLI's subagents on disk: `chats/<session id>/<subagent id>.jsonl`, beside `chats/session-*.jsonl`. */
-import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { unlessMissing } from "../../failure.ts";
+import { namesIn } from "../../folder-listing.ts";
 import type { Agent } from "../agent.ts";
 import type { Thread } from "../facts.ts";
 
@@ -20,7 +19,7 @@ export function subagentOf(session: Chat, id: string): Chat {
 
 /** Every subagent that the session has started. */
 export function subagents(session: Chat): Chat[] {
-  return (unlessMissing(() => readdirSync(folderOf(session))) ?? [])
+  return namesIn(folderOf(session))
     .filter((name) => name.endsWith(".jsonl"))
     .map((name) => subagentOf(session, basename(name, ".jsonl")));
 }

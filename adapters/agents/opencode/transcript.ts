@@ -1,9 +1,10 @@
 /** Reads a session's messages from OpenCode's database. */
 import { existsSync } from "node:fs";
 import type { Tokens } from "../../../machines/usage.ts";
+import { parseJson } from "../../json-text.ts";
 import type { Reader } from "../agent.ts";
 import type { Fact } from "../facts.ts";
-import { jsonlReader, parseJson } from "../jsonl-reader.ts";
+import { jsonlReader } from "../jsonl-reader.ts";
 import { parseInput } from "../payload.ts";
 import { type DataRow, messagesAfter, partsOf, sessionRow, type Stored } from "./database.ts";
 import { type Info, infoSchema, messageSchema, type Part, partSchema, promptIn } from "./message.ts";
