@@ -6,5 +6,5 @@ if (args[0] === "hook" && !["--help", "-h"].includes(args[1] ?? "--help")) {
 } else if (args[0] === "--scan-logs") {
   await (await import("./recorder/usage/scan-process.ts")).serve();
 } else {
-  await (await import("./commands/program.ts")).run(args);
+  await (await import("./commands/run.ts")).run(args);
 }

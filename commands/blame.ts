@@ -2,7 +2,7 @@ import type { Source } from "../recorder/reports/authorship.ts";
 import { type Blame, blame } from "../recorder/reports/blame.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
-import { plural, shortId } from "./output/figures.ts";
+import { plural, shortCommit, shortId } from "./output/figures.ts";
 import { page } from "./output/pager.ts";
 import { table } from "./output/table.ts";
 import { harmless, oneLine, paint, printJson, warn } from "./output/terminal.ts";
@@ -17,7 +17,7 @@ export async function run(file: string, { json }: JsonOption): Promise<void> {
 
 function describe({ lines, sources, missing_checkpoints: missing }: Blame): string[] {
   const rows = lines.map(({ line, commit, sources: indexes, evidence }) => [
-    commit ? paint("yellow", commit.slice(0, 8)) : paint("dim", "uncommitted"),
+    commit ? paint("yellow", shortCommit(commit)) : paint("dim", "uncommitted"),
     evidence === "file" ? "?" : "",
     ...sourceCells(indexes.map((index) => sources[index]!)),
     paint("dim", `${line})`),

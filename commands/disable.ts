@@ -3,6 +3,7 @@ import { findRepository } from "../adapters/git/repository.ts";
 import { disable } from "../recorder/installation/enable.ts";
 import { emptySlots } from "../recorder/installation/slots.ts";
 import { currentRepository } from "../recorder/records.ts";
+import { agentTitles } from "./output/agent-titles.ts";
 import { oneLine, print } from "./output/terminal.ts";
 
 /** `disable [--agent NAME]…` */
@@ -18,7 +19,7 @@ export async function run(options: { agent?: AgentName[]; user?: boolean; global
   for (const { agent } of removed) print(`Removed the hooks for ${AGENTS[agent].title}.`);
   print(
     stillEnabled.length > 0
-      ? `Still recording ${stillEnabled.join(", ")}.`
+      ? `Still recording ${agentTitles(stillEnabled)}.`
       : "Not recording here. What was recorded is kept.",
   );
 }

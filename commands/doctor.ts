@@ -13,8 +13,10 @@ export async function run({ fix, json }: JsonOption & { fix?: boolean }): Promis
   const checks = await diagnose(repository);
   const ok = checks.every(({ level }) => level !== "problem");
   if (json) printJson({ ok, checks });
-  else {print(
-      table(checks.map(({ level, subject, message }) => [paint(COLOURS[level], level), subject, oneLine(message)])),
-    );}
+  else print(table(checks.map(row)));
   if (!ok) process.exitCode = 1;
+}
+
+function row({ level, subject, message }: Check): string[] {
+  return [paint(COLOURS[level], level), subject, oneLine(message)];
 }

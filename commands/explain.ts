@@ -4,7 +4,7 @@ import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
 import { conversationLines } from "./output/conversation.ts";
 import { field } from "./output/fields.ts";
-import { ago, costDetail, tokenDetail } from "./output/figures.ts";
+import { ago, costDetail, shortCommit, tokenDetail } from "./output/figures.ts";
 import { page } from "./output/pager.ts";
 import { fileList, taskTree } from "./output/task-tree.ts";
 import { oneLine, paint, print, printJson } from "./output/terminal.ts";
@@ -38,7 +38,7 @@ function describe(
   linesOf: (checkpoint: CheckpointReport) => string[],
 ): string[] {
   return [
-    ...commit ? [`${paint("yellow", `commit ${commit.slice(0, 12)}`)}  ${oneLine(subject ?? "", 100)}`.trimEnd()] : [],
+    ...commit ? [`${paint("yellow", `commit ${shortCommit(commit)}`)}  ${oneLine(subject ?? "", 100)}`.trimEnd()] : [],
     ...checkpoints.flatMap(linesOf),
     ...reason
       ? ["", `No checkpoint. ${reason}`]

@@ -2,7 +2,7 @@ import { AGENTS, isAgentName } from "../adapters/agents/list.ts";
 import { type Log, log, type LogEntry } from "../recorder/reports/log.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
-import { costDetail, costOf, count, plural, tokenDetail, tokensOf } from "./output/figures.ts";
+import { costDetail, costOf, count, plural, shortCommit, tokenDetail, tokensOf } from "./output/figures.ts";
 import { literal, markdownTable } from "./output/markdown.ts";
 import { page } from "./output/pager.ts";
 import { table } from "./output/table.ts";
@@ -31,7 +31,7 @@ function summaryOf({ commit, subject, checkpoints, missing_checkpoints, token_us
   const figure = (text: string) =>
     checkpoints.length === 0 ? incomplete ? "unknown" : "" : incomplete ? text.replace(/(?<=\d)$/, "+") : text;
   return {
-    commit: commit.slice(0, 8),
+    commit: shortCommit(commit),
     subject,
     agents: [...new Set(sessions.map(({ agent }) => agent))],
     prompt: sessions.flatMap(({ prompts }) => prompts)[0] ?? "",

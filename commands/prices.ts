@@ -1,3 +1,4 @@
+import { findRepository } from "../adapters/git/repository.ts";
 import { type ModelPrices, modelPrices, type Prices } from "../recorder/reports/prices.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
@@ -7,19 +8,18 @@ import { oneLine, paint, print, printJson } from "./output/terminal.ts";
 
 const HEADER = ["MODEL", "INPUT", "CACHE READ", "CACHE WRITE", "1H WRITE", "OUTPUT", "SOURCE"];
 
-/** `prices [MODEL...]` */
+/** `prices [MODEL...]`. Named models need no repository. */
 export async function run(named: string[], { json }: JsonOption): Promise<void> {
-  const records = await openForReport();
+  const records = named.length > 0 && !findRepository(process.cwd()) ? null : await openForReport();
   const models = await modelPrices(records, named);
   if (json) return printJson({ models });
   if (models.length === 0) return print("No model has been used here yet; `turnbook prices MODEL` looks one up.");
+  const ownPrices = records ? ` or add it to "prices" in ${oneLine(records.paths.personalSettings)}` : "";
   print([
     ...table([HEADER.map((title) => paint("bold", title)), ...models.flatMap(rows)], [1, 2, 3, 4, 5]),
     "",
     "List prices in US dollars per million tokens.",
-    ...models.some(({ rates }) => !rates)
-      ? [`To price a model, run \`turnbook prices update\` or add it to "prices" in ${records.paths.personalSettings}.`]
-      : [],
+    ...models.some(({ rates }) => !rates) ? [`To price a model, run \`turnbook prices update\`${ownPrices}.`] : [],
   ]);
 }
 

@@ -1,11 +1,10 @@
 /** The command line. Each command's file is loaded only when it runs. */
-import { Argument, Command, CommanderError, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
-import { codeOf, Failure, messageOf } from "../adapters/failure.ts";
 import manifest from "../package.json" with { type: "json" };
 import { GROUPINGS } from "../recorder/usage/grouping.ts";
-import { addAgent, inspectAsCommand, portNumber, positiveInteger } from "./options.ts";
-import { warn } from "./output/terminal.ts";
+import { addHelp } from "./help.ts";
+import { addAgent, portNumber, positiveInteger } from "./options.ts";
 
 const JSON_OUTPUT = ["--json", "print JSON"] as const;
 
@@ -13,15 +12,19 @@ const JSON_OUTPUT = ["--json", "print JSON"] as const;
 export function createProgram(): Command {
   const program = new Command("turnbook")
     .description("Records what coding agents do and spend, and links it to your commits.")
-    .version(manifest.version)
+    .version(manifest.version, "-V, --version", "print the version")
+    .helpOption("-h, --help", "show this help")
     .enablePositionalOptions()
-    .showHelpAfterError("(see `turnbook --help`)")
     .exitOverride();
 
   program.commandsGroup("Set up:");
 
   program.command("enable").description("install the hooks in this repository")
-    .option("--agent <name>", `instead of detecting agents; repeatable (${AGENT_NAMES.join(", ")})`, addAgent)
+    .option(
+      "--agent <name>",
+      `install for this agent, not for all that are found; repeatable: ${AGENT_NAMES.join(", ")}`,
+      addAgent,
+    )
     .option("--user", "install in the agents' user settings, which cover every worktree and subfolder")
     .option("--shared-hooks", "allow editing a global git hooks folder")
     .option("--no-title", "leave the title command in Antigravity's global settings alone")
@@ -38,10 +41,10 @@ export function createProgram(): Command {
     .action(async (options) => (await import("./doctor.ts")).run(options));
 
   program.command("completions").description("print the completion script for a shell")
-    .addArgument(new Argument("<shell>").choices(["bash", "zsh", "fish"]))
+    .addArgument(new Argument("<shell>", "the shell").choices(["bash", "zsh", "fish"]))
     .action(async (shell) => (await import("./completions.ts")).run(shell, program));
 
-  program.commandsGroup("Look:");
+  program.commandsGroup("See what agents did:");
 
   program.command("status").description("show open sessions and uncommitted work").option(...JSON_OUTPUT)
     .action(async (options) => (await import("./status.ts")).run(options));
@@ -50,13 +53,13 @@ export function createProgram(): Command {
     .argument("[id]", "one session, by its id or the start of it").option(...JSON_OUTPUT)
     .action(async (id, options) => (await import("./sessions.ts")).run(id, options));
 
-  program.command("explain").description("show the prompts, subagents and cost behind a commit")
+  program.command("explain").description("show the prompts and cost behind a commit")
     .argument("[rev]", "a commit or a checkpoint id", "HEAD").option("--transcript", "add the conversations")
     .addOption(new Option("--full", "add them with tool calls and results uncut").implies({ transcript: true }))
     .option(...JSON_OUTPUT)
     .action(async (rev, options) => (await import("./explain.ts")).run(rev, options));
 
-  program.command("log").description("list commits with their agents, prompts and cost")
+  program.command("log").description("list commits with their prompts and cost")
     .argument("[range...]", "revisions as for git log, such as main..HEAD")
     .option("-n, --max-count <n>", "only the newest n commits", positiveInteger)
     .addOption(
@@ -65,11 +68,11 @@ export function createProgram(): Command {
     .option(...JSON_OUTPUT)
     .action(async (range, options) => (await import("./log.ts")).run(range, options));
 
-  program.command("blame").description("show the session, subagent and prompt behind each line of a file")
-    .argument("<file>").option(...JSON_OUTPUT)
+  program.command("blame").description("show the session and prompt behind each line")
+    .argument("<file>", "a file in this repository").option(...JSON_OUTPUT)
     .action(async (file, options) => (await import("./blame.ts")).run(file, options));
 
-  program.command("search").description("find text in the prompts and replies of all checkpoints")
+  program.command("search").description("find text in committed prompts and replies")
     .argument("<text...>", "taken literally, in any case").option(...JSON_OUTPUT)
     .action(async (text, options) => (await import("./search.ts")).run(text, options));
 
@@ -81,7 +84,7 @@ export function createProgram(): Command {
     .option(...JSON_OUTPUT).addOption(new Option("--csv", "print CSV").conflicts("json"))
     .action(async (options) => (await import("./usage.ts")).run(options));
 
-  program.command("inspect").description("open a live page of sessions, states and spending; also as --inspect")
+  program.command("inspect").description("open a live page of sessions; also as --inspect")
     .argument("[session|script]", "a session's id or the start of it, or a replay script")
     .option("--port <n>", "listen on this port instead of a free one", portNumber)
     .addOption(
@@ -90,9 +93,9 @@ export function createProgram(): Command {
     )
     .action(async (target, options) => (await import("./inspect.ts")).run(target, options));
 
-  program.commandsGroup("Limit:");
+  program.commandsGroup("Limit spending:");
 
-  const budget = program.command("budget").description("show what subagents have spent against their shared budget")
+  const budget = program.command("budget").description("show or set the subagents' shared budget")
     .argument("[id]", "one session, by its id or the start of it").option(...JSON_OUTPUT)
     .action(async (id, options) => (await import("./budget/show.ts")).run(id, options));
 
@@ -108,17 +111,17 @@ export function createProgram(): Command {
   budget.command("off").description("remove your own caps")
     .action(async () => (await import("./budget/set.ts")).off());
 
-  budget.command("add").description("count a cost from outside against a session's budget")
+  budget.command("add").description("count an outside cost against a session's budget")
     .argument("<usd>", "the amount").requiredOption("--session <id>", "the session, by its id or the start of it")
     .action(async (usd, options) => (await import("./budget/add.ts")).run(usd, options));
 
-  budget.command("check").description("fail if a range of commits cost more than a limit; for CI")
+  budget.command("check").description("fail if commits cost more than a limit; for CI")
     .argument("[range]", "the commits, as for git log", "HEAD")
     .requiredOption("--max-cost <usd>", "the limit, at list prices")
     .option("--allow-incomplete", "pass even if checkpoints are missing or calls have no cost").option(...JSON_OUTPUT)
     .action(async (range, options) => (await import("./budget/check.ts")).run(range, options));
 
-  program.command("prices").description("show the rates of the models in use, and where they come from")
+  program.command("prices").description("show or update the models' list prices")
     .argument("[model...]", "these models instead").option(...JSON_OUTPUT)
     .action(async (models, options) => (await import("./prices.ts")).run(models, options))
     .command("update").description("fetch a newer price table; the old one stays if that fails")
@@ -126,7 +129,7 @@ export function createProgram(): Command {
     .option(...JSON_OUTPUT)
     .action(async (source, options) => (await import("./prices.ts")).update(source, options));
 
-  program.commandsGroup("Share and keep up:");
+  program.commandsGroup("Share and maintain:");
 
   program.command("sync").description("fetch and push checkpoints")
     .option("--remote <name>", "choose the git remote to share them with, now and after each `git push`")
@@ -136,7 +139,7 @@ export function createProgram(): Command {
   program.command("sync-after-push", { hidden: true })
     .action(async () => (await import("./sync-after-push.ts")).run());
 
-  program.command("resume").description("restore the session behind a commit, to go on with it")
+  program.command("resume").description("restore the session behind a commit")
     .argument("<rev>", "a commit or a checkpoint id")
     .option("--session <id>", "where it has several: this one, by its id or the start of it").option(...JSON_OUTPUT)
     .action(async (rev, options) => (await import("./resume.ts")).run(rev, options));
@@ -149,11 +152,11 @@ export function createProgram(): Command {
     .option("--dry-run", "only say what would go").option(...JSON_OUTPUT)
     .action(async (checkpoint, options) => (await import("./prune.ts")).run(checkpoint, options));
 
-  program.command("attach").description("link a session to a commit, without rewriting it")
-    .argument("<session>", "its id, or the start of it").argument("[rev]", "the commit", "HEAD").option(...JSON_OUTPUT)
+  program.command("attach").description("link a session to an existing commit")
+    .argument("<session>", "its id or the start of it").argument("[rev]", "the commit", "HEAD").option(...JSON_OUTPUT)
     .action(async (session, rev, options) => (await import("./attach.ts")).run(session, rev, options));
 
-  program.commandsGroup("Automate:");
+  program.commandsGroup("Test and automate:");
 
   program.command("replay").description("run scripted sessions through the real hooks")
     .argument("<script...>", "YAML files, or folders of them")
@@ -163,29 +166,14 @@ export function createProgram(): Command {
 
   program.command("redact-batch", { hidden: true }).action(async () => (await import("./redact-batch.ts")).run());
 
-  program.command("export").description("print a recorded session as a redacted replay script")
+  program.command("export").description("print a session as a redacted replay script")
     .argument("<session>", "its id or the start of it").option("--json", "print the script as JSON instead of YAML")
     .option("--no-check", "do not replay it to see whether it passes")
     .action(async (id, options) => (await import("./export.ts")).run(id, options));
 
-  program.command("hook").description("what the installed hooks call; reads the payload from stdin")
-    .argument("<agent>", "an agent's name, or git").argument("<event>", "the agent's name for the event");
+  program.command("hook").description("record an event; the installed hooks call this")
+    .argument("<agent>", "an agent's name, or git").argument("<event>", "its name for the event on stdin")
+    .option("--wrap <command>", "for `antigravity title`: run this title command afterwards");
 
-  return program;
-}
-
-/** Runs a command, and sets the exit code: 0 done, 1 failed, 2 wrong usage. */
-export async function run(args: string[]): Promise<void> {
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
-  try {
-    await createProgram().parseAsync(inspectAsCommand(args), { from: "user" });
-  } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : 2;
-      return;
-    }
-    warn(messageOf(error));
-    process.exitCode = error instanceof Failure ? error.exitCode : 1;
-  }
+  return addHelp(program);
 }

@@ -62,7 +62,7 @@ function describe(pruned: Pruned, dryRun: boolean, remote: string | null): strin
       checkpoints,
       `${dryRun ? "Would drop" : "Dropped"} the text of ${plural(checkpoints.length, "checkpoint")} ${place}`,
     ),
-    ...section(same_prompts_in, "A prompt of theirs is also in these, which keep it"),
+    ...section(same_prompts_in, "These checkpoints keep a copy of the same prompts"),
     ...section(kept_sessions, "Kept, because pending work or a newer session's checkpoint needs them"),
   ];
 }

@@ -1,10 +1,10 @@
-import { Failure, messageOf } from "../adapters/failure.ts";
+import { messageOf } from "../adapters/failure.ts";
 import { junitReport } from "../adapters/replay/junit.ts";
 import type { ScriptResult } from "../adapters/replay/result.ts";
 import { findScripts } from "../adapters/replay/script.ts";
 import { writeAtomically } from "../adapters/text-file.ts";
 import { runScript } from "../recorder/replay/run-script.ts";
-import { warn } from "./output/terminal.ts";
+import { print, printJson, warn } from "./output/terminal.ts";
 
 const LABELS = { passed: "ok     ", failed: "FAILED ", invalid: "INVALID" };
 
@@ -13,7 +13,6 @@ export async function run(
   scripts: string[],
   options: { junit?: string; html?: string; json?: boolean; keep?: boolean },
 ): Promise<void> {
-  if (scripts.length === 0) throw new Failure("name a script or a folder of scripts", 2);
   const results: ScriptResult[] = [];
   const pages = new Set<string>();
   for (const file of findScripts(scripts)) {
@@ -26,11 +25,12 @@ export async function run(
       return page ? { ...result, page } : result;
     });
     results.push(result);
-    if (!options.json) console.log(describe(result));
+    if (!options.json) print(describe(result));
   }
   const count = (status: string) => results.filter((result) => result.status === status).length;
   const totals = Object.keys(LABELS).filter(count).map((status) => `${count(status)} ${status}`);
-  console.log(options.json ? JSON.stringify({ scripts: results }, null, 2) : `\n${totals.join(", ")}`);
+  if (options.json) printJson({ scripts: results });
+  else print(["", totals.join(", ")]);
   if (options.junit) writeAtomically(options.junit, junitReport(results), 0o644);
   process.exitCode = count("invalid") ? 2 : count("failed") ? 1 : 0;
 }

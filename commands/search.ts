@@ -1,7 +1,7 @@
 import { type Match, search } from "../recorder/reports/search.ts";
 import { openForReport } from "./open-records.ts";
 import type { JsonOption } from "./options.ts";
-import { shortId } from "./output/figures.ts";
+import { shortCommit, shortId } from "./output/figures.ts";
 import { page } from "./output/pager.ts";
 import { table } from "./output/table.ts";
 import { harmless, oneLine, paint, print, printJson, warn } from "./output/terminal.ts";
@@ -29,7 +29,7 @@ function describe(matches: Match[]): string[] {
   ]);
   return [
     commit
-      ? `${paint("yellow", `commit ${commit.slice(0, 12)}`)}  ${oneLine(subject ?? "", 100)}`
+      ? `${paint("yellow", `commit ${shortCommit(commit)}`)}  ${oneLine(subject ?? "", 100)}`
       : `${paint("yellow", `checkpoint ${oneLine(checkpoint_id)}`)}  (on no branch)`,
     ...table(rows).map((line) => `  ${line}`),
   ];

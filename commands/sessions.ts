@@ -1,3 +1,4 @@
+import { isEnabled } from "../adapters/store/paths.ts";
 import { requireRecorder } from "../recorder/records.ts";
 import { currentRoot, type SessionReport, sessionReports } from "../recorder/reports/sessions.ts";
 import { openForReport } from "./open-records.ts";
@@ -16,7 +17,9 @@ export async function run(id: string | undefined, { json }: JsonOption): Promise
   const sessions = sessionReports(recorder.store, root?.ref);
   if (json) printJson({ sessions });
   else if (root) print(detail(sessions[0]!));
-  else print(sessions.length > 0 ? sessionTable(sessions) : "No sessions yet. Start your agent in this repository.");
+  else if (sessions.length > 0) print(sessionTable(sessions));
+  else if (isEnabled(records.paths)) print("No sessions yet. Start your agent in this repository.");
+  else print("No session was recorded in this clone. `turnbook enable` starts recording.");
 }
 
 function detail(session: SessionReport): string[] {

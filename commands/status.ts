@@ -2,6 +2,7 @@ import { openRecords } from "../recorder/records.ts";
 import { type Status, status } from "../recorder/reports/status.ts";
 import { budgetSections } from "./budget/sections.ts";
 import type { JsonOption } from "./options.ts";
+import { agentTitles } from "./output/agent-titles.ts";
 import { ago, plural, shortId } from "./output/figures.ts";
 import { paragraphs } from "./output/paragraphs.ts";
 import { sessionTable } from "./output/session-table.ts";
@@ -18,7 +19,7 @@ export async function run({ json }: JsonOption): Promise<void> {
 function sections({ enabled, agents, sessions, budget, problems, faults }: Status): string[][] {
   const last = faults.at(-1);
   return [
-    [enabled ? `Recording ${agents.join(", ")}.` : "Not enabled in this repository; run `turnbook enable`."],
+    [enabled ? `Recording ${agentTitles(agents)}.` : "Not enabled in this repository; run `turnbook enable`."],
     sessions.length > 0 ? sessionTable(sessions) : enabled ? ["No open session and no uncommitted work."] : [],
     sessions.filter(({ pending_files }) => pending_files.length > 0)
       .map(({ session_id, pending_files }) =>

@@ -6,7 +6,7 @@ import { type Grouping, startOfDay, type UsageQuery, useTimeZone } from "../reco
 import type { UsageReport } from "../recorder/usage/report.ts";
 import type { JsonOption } from "./options.ts";
 import { csv } from "./output/csv.ts";
-import { costOf, count, plural } from "./output/figures.ts";
+import { costOf, count, plural, shortId } from "./output/figures.ts";
 import { table } from "./output/table.ts";
 import { harmless, oneLine, paint, print, printJson, warn } from "./output/terminal.ts";
 
@@ -33,21 +33,33 @@ export async function run(options: Options): Promise<void> {
     until: options.until === undefined ? Infinity : startOfDay("--until", options.until, 1),
   };
   if (query.since >= query.until) throw new Failure("--since is after --until", 2);
-  const report = await (options.all ? fromLogs(query) : fromRecords(query));
+  const { report, descriptions } = options.all ? { report: await fromLogs(query) } : await fromRecords(query);
   if (options.json) printJson(report);
   else if (options.csv) print(asCsv(report, query.by));
-  else if (report.rows.length > 0) print(asTable(report, query.by));
-  else {print(
-      options.all
-        ? "No calls in any agent's logs."
-        : "No calls recorded here. `turnbook usage --all` reads the agents' own logs.",
-    );}
+  else if (report.rows.length > 0) print(asTable(report, query.by, descriptions));
+  else print(noCalls(options));
 }
 
-async function fromRecords(query: UsageQuery): Promise<UsageReport> {
+function noCalls({ all, since, until }: Options): string {
+  const period = since !== undefined || until !== undefined ? " for those days" : "";
+  return all
+    ? `No calls in any agent's logs${period}.`
+    : `No calls recorded here${period}. \`turnbook usage --all\` reads the agents' own logs.`;
+}
+
+/** The report, and what each of its tasks was asked to do. */
+async function fromRecords(
+  query: UsageQuery,
+): Promise<{ report: UsageReport; descriptions?: Map<string, string | null> }> {
+  if (!findRepository(process.cwd())) {
+    throw new Failure("not inside a git repository; `turnbook usage --all` reads the agents' own logs from anywhere");
+  }
   const records = await (await import("./open-records.ts")).openForReport();
   const { store } = (await import("../recorder/records.ts")).requireRecorder(records);
-  return (await import("../recorder/usage/repository-usage.ts")).repositoryUsage(store, query);
+  const report = (await import("../recorder/usage/repository-usage.ts")).repositoryUsage(store, query);
+  if (query.by !== "task") return { report };
+  const tasks = (await import("../adapters/store/sessions.ts")).selectSessions(store, "parent IS NOT NULL");
+  return { report, descriptions: new Map(tasks.map(({ id, description }) => [id, description])) };
 }
 
 async function fromLogs(query: UsageQuery): Promise<UsageReport> {
@@ -83,7 +95,9 @@ function asCsv({ rows }: UsageReport, by: Grouping): string[] {
   return csv([[by, ...columns], ...rows.map((row) => [harmless(row.key), ...columns.map((column) => row[column])])]);
 }
 
-function asTable({ rows, total }: UsageReport, by: Grouping): string[] {
+function asTable({ rows, total }: UsageReport, by: Grouping, descriptions?: Map<string, string | null>): string[] {
+  const nameOf = (key: string) =>
+    by === "session" || by === "task" ? `${shortId(key)} ${descriptions?.get(key) ?? ""}` : key;
   const sizeOf = (usage: Usage) => total.cost_usd ? usage.cost_usd ?? 0 : totalTokens(usage);
   const largest = rows.reduce((most, row) => Math.max(most, sizeOf(row)), 0);
   const cells = (usage: Usage) => [
@@ -100,7 +114,7 @@ function asTable({ rows, total }: UsageReport, by: Grouping): string[] {
   return [
     ...table([
       bold([by.toUpperCase(), "CALLS", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "LIST COST"]),
-      ...rows.map((row) => [oneLine(row.key, 40), ...cells(row), paint("cyan", bar(sizeOf(row) / largest))]),
+      ...rows.map((row) => [oneLine(nameOf(row.key), 40), ...cells(row), paint("cyan", bar(sizeOf(row) / largest))]),
       bold(["Total", ...cells(total)]),
     ], [1, 2, 3, 4, 5, 6]),
     ...notes,

@@ -60,6 +60,6 @@ export async function refresh(recorder: Recorder): Promise<void> {
 
 /** The recorder, for a command that cannot do without the store. */
 export function requireRecorder({ recorder, problem }: Records): Recorder {
-  if (!recorder) throw new Failure(problem ?? "Turnbook is not enabled in this repository; run `turnbook enable`");
+  if (!recorder) throw new Failure(problem ?? "not enabled in this repository; run `turnbook enable`");
   return recorder;
 }

@@ -33,7 +33,7 @@ export function listCommits(
   ], {
     cwd: root,
   });
-  if (status !== 0) throw new Failure(`cannot read ${revisions.join(" ")}: ${stderr.trim().replace(/^fatal: /, "")}`);
+  if (status !== 0) throw new Failure(whyUnreadable(revisions, stderr));
   return stdout.toString().split("\0").slice(0, -1).map((record) => {
     const [oid, parents, author, seconds, ...message] = record.split("\n");
     return {
@@ -44,6 +44,13 @@ export function listCommits(
       message: message.join("\n"),
     };
   });
+}
+
+function whyUnreadable(revisions: string[], stderr: string): string {
+  const unknown = stderr.match(/^fatal: bad revision '(.*)'$/m)?.[1];
+  if (unknown === "HEAD") return "this branch has no commits yet";
+  if (unknown) return `${unknown} names no commit; \`turnbook log\` lists them`;
+  return `cannot read ${revisions.join(" ")}: ${stderr.trim().replace(/^fatal: /, "")}`;
 }
 
 /** The commit that a revision names. */

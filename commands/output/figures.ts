@@ -10,10 +10,10 @@ export function plural(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
-/** Small amounts get more digits, so that none reads as $0.00. */
+/** Amounts under a cent get more digits, so that none reads as $0.00. */
 export function dollars(usd: number): string {
   if (usd > 0 && usd < 0.0001) return "<$0.0001";
-  const [whole, cents] = usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2).split(".");
+  const [whole, cents] = usd.toFixed(usd > 0 && usd < 0.01 ? 4 : 2).split(".");
   return `$${count(Number(whole))}.${cents}`;
 }
 
@@ -68,4 +68,9 @@ export function ago(at: string | number): string {
 /** The start of an id, which commands accept in its place. */
 export function shortId(id: string): string {
   return /^[0-9a-f-]{16,}$/.test(id) ? id.slice(0, id[14] === "7" && id.startsWith("01") ? 18 : 8) : id;
+}
+
+/** The start of a commit's id. */
+export function shortCommit(oid: string): string {
+  return oid.slice(0, 8);
 }

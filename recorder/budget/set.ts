@@ -10,7 +10,7 @@ import { type Budget, hasCap } from "../../machines/budget/caps.ts";
 /** Writes these settings to the personal file. Those that are left out stay as they were. */
 export function setBudget(repository: Repository, changes: Budget): void {
   const paths = storePaths(repository.commonDir);
-  if (!isEnabled(paths)) throw new Failure("Turnbook is not enabled in this repository; run `turnbook enable`");
+  if (!isEnabled(paths)) throw new Failure("not enabled in this repository; run `turnbook enable`");
   if (!existsSync(paths.folder)) throw new Failure(`${paths.folder} is missing; run \`turnbook doctor --fix\` first`);
   for (const [name, value] of Object.entries(changes)) if (value !== undefined) edit(paths, ["budget", name], value);
   if (hasCap(changes)) markSource(paths, "personal", true);

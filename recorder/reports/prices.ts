@@ -21,9 +21,10 @@ export interface ModelPrices {
 }
 
 /** Today's prices of the named models, or with none named of those that this repository's sessions used. */
-export async function modelPrices({ recorder, paths, repository }: Records, named: string[]): Promise<ModelPrices[]> {
-  const models = named.length > 0 ? named : recorder ? modelsInUse(recorder.store) : [];
-  const cards = await lookUpCards(models, readSettings(paths, repository.root).prices);
+export async function modelPrices(records: Records | null, named: string[]): Promise<ModelPrices[]> {
+  const models = named.length > 0 ? named : records?.recorder ? modelsInUse(records.recorder.store) : [];
+  const own = records ? readSettings(records.paths, records.repository.root).prices : { personal: {}, shared: {} };
+  const cards = await lookUpCards(models, own);
   return Array.from(cards, ([model, card]) => {
     if (!card) return { model, source: null, rates: null, long_context: [], per_request: 0 };
     const { rates, perRequest = 0 } = periodAt(card, now());

@@ -17,6 +17,30 @@ test("wrong usage exits 2, a failure exits 1, and help and the version exit 0", 
   });
 });
 
+test("a usage error reads like any other, and points to its own command's help", () => {
+  const sandbox = new Sandbox();
+  expect(sandbox.run(BINARY, ["budget", "set", "--nonsense"]).stderr)
+    .toBe("turnbook: unknown option '--nonsense'\nSee `turnbook budget set --help`.\n");
+  expect(sandbox.turnbook(["help", "budget", "set"])).toBe(sandbox.turnbook(["budget", "set", "--help"]));
+  expect(sandbox.run(BINARY, ["help", "nonsense"]).status).toBe(2);
+});
+
+test("a revision that names nothing is explained in plain words", () => {
+  const sandbox = new Sandbox({ unborn: true });
+  expect(sandbox.run(BINARY, ["explain"]).stderr).toBe("turnbook: this branch has no commits yet\n");
+  expect(sandbox.run(BINARY, ["log", "typo"]).stderr).toContain("typo names no commit");
+});
+
+test("outside a repository, a model's price can be looked up, and usage points to --all", () => {
+  const sandbox = new Sandbox();
+  const outside = { cwd: sandbox.home };
+  expect(sandbox.json(["prices", "claude-opus-5-6"], outside).models).toMatchObject([{ rates: { output: 20 } }]);
+  expect(sandbox.run(BINARY, ["usage"], outside)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--all"),
+  });
+});
+
 test("enable finds the agents in use, and says what to do when there is none", () => {
   const sandbox = new Sandbox({ agents: [] });
   const env = { PATH: sandbox.must("git", ["--exec-path"]) };

@@ -31,7 +31,7 @@ test("replies of sessions and subagents are found in any case, newest first, wit
     { commit: shared.first, task_id: null, snippet: { before: `…${"x".repeat(59)} `, after: "\x1b[2J logic" } },
   ]);
   expect(shared.sandbox.turnbook(["search", "retry"])).toMatch(
-    /^commit \w{12} {2}First\n {2}reply {2}….* retry\\u001b\[2J/m,
+    /^commit \w{8} {2}First\n {2}reply {2}….* retry\\u001b\[2J/m,
   );
 });
 
