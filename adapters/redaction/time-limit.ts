@@ -1,5 +1,4 @@
 /** Redacts in a process of its own, because nothing else stops a regular expression that backtracks without end. */
-import { spawnSync } from "node:child_process";
 import { digest } from "../../machines/digest.ts";
 import { codeOf, Failure } from "../failure.ts";
 import { ownCommand } from "../install/executable.ts";
@@ -23,6 +22,8 @@ export function redactInTime(batch: Batch, patterns: string[], memo: string): Ba
 
   const input = JSON.stringify({ batch, patterns });
   const [program, ...args] = ownCommand();
+  // Loaded on first use: every hook can log a fault, and few do.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { error, status, stdout, stderr } = spawnSync(program!, [...args, "redact-batch"], {
     input,
     encoding: "utf8",

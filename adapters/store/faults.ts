@@ -2,7 +2,7 @@
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
 import * as z from "zod/mini";
 import { parseJson } from "../json-text.ts";
-import { redactMessage } from "../redaction/message.ts";
+import { redactFault } from "../redaction/fault.ts";
 import { readText } from "../text-file.ts";
 import type { StorePaths } from "./paths.ts";
 import { sideFolders, writeBesideStore } from "./side-files.ts";
@@ -23,7 +23,11 @@ function logsIn(folder: string): [older: string, current: string] {
 
 /** Notes a fault. It never throws. */
 export function logFault(paths: StorePaths, source: string, message: string): void {
-  const fault: Fault = { at: Date.now(), source: source.slice(0, 80), message: redactMessage(message).slice(0, 500) };
+  const fault: Fault = {
+    at: Date.now(),
+    source: source.slice(0, 80),
+    message: redactFault(paths, message).slice(0, 500),
+  };
   writeBesideStore(paths, (folder) => {
     const [older, current] = logsIn(folder);
     appendFileSync(current, `${JSON.stringify(fault)}\n`, { mode: 0o600 });

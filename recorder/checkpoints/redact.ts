@@ -2,6 +2,7 @@
 import type { Metadata } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Batch, redactBatch } from "../../adapters/redaction/batch.ts";
+import { redactFor } from "../../adapters/redaction/for-repository.ts";
 import { REDACTED } from "../../adapters/redaction/span.ts";
 import { personalPatterns } from "../../adapters/settings.ts";
 import type { Recorder } from "../recorder.ts";
@@ -14,10 +15,7 @@ export async function redactCheckpoint(
 ): Promise<{ metadata: Metadata; lines: string[] }> {
   if (settings instanceof Failure) throw settings;
   const batch = { texts: wordingOf(metadata), lines };
-  const redacted = settings.hasSharedPatterns
-    ? (await import("../../adapters/redaction/time-limit.ts"))
-      .redactInTime(batch, settings.redactPatterns, paths.slowPatterns)
-    : await redactBatch(batch, settings.redactPatterns);
+  const redacted = await redactFor(batch, { settings, paths });
   return { metadata: rewordAs(metadata, batch, redacted), lines: redacted.lines };
 }
 

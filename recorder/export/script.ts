@@ -3,8 +3,7 @@ import { dirname, sep } from "node:path";
 import { type AgentEntry, AGENTS } from "../../adapters/agents/list.ts";
 import { Failure, messageOf } from "../../adapters/failure.ts";
 import { findRepository, realPath } from "../../adapters/git/repository.ts";
-import { redactBatch } from "../../adapters/redaction/batch.ts";
-import { redactInTime } from "../../adapters/redaction/time-limit.ts";
+import { redactFor } from "../../adapters/redaction/for-repository.ts";
 import { portableValues } from "../../adapters/replay/portable.ts";
 import { selectCalls } from "../../adapters/store/calls.ts";
 import { journalOf } from "../../adapters/store/journal.ts";
@@ -103,10 +102,7 @@ async function redacted({ settings, paths }: Recorder, values: object[]): Promis
   try {
     if (settings instanceof Failure) throw settings;
     const batch = { texts: [], lines: values.map((value) => JSON.stringify(value)) };
-    const { redactPatterns: patterns, hasSharedPatterns } = settings;
-    return (await (hasSharedPatterns
-      ? redactInTime(batch, patterns, paths.slowPatterns)
-      : redactBatch(batch, patterns))).lines;
+    return (await redactFor(batch, { settings, paths })).lines;
   } catch (error) {
     throw new Failure(`nothing was exported, because it could not be redacted: ${messageOf(error)}`);
   }

@@ -1,7 +1,6 @@
 import { Failure, messageOf } from "../../adapters/failure.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
-import { redactBatch } from "../../adapters/redaction/batch.ts";
-import { redactInTime } from "../../adapters/redaction/time-limit.ts";
+import { redactFor } from "../../adapters/redaction/for-repository.ts";
 import { readSettings } from "../../adapters/settings.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
 
@@ -18,13 +17,9 @@ export function redactionFor(repositories: Repository[]): Redaction {
     try {
       const sources = repositories.map(({ commonDir, root }) => {
         const paths = storePaths(commonDir);
-        return { paths, ...readSettings(paths, root) };
+        return { paths, settings: readSettings(paths, root) };
       });
-      const patterns = sources.flatMap(({ redactPatterns }) => redactPatterns);
-      const untrusted = sources.find(({ hasSharedPatterns }) => hasSharedPatterns);
-      const batch = { texts: [], lines: pieces };
-      if (untrusted) return redactInTime(batch, patterns, untrusted.paths.slowPatterns).lines;
-      return (await redactBatch(batch, patterns)).lines;
+      return (await redactFor({ texts: [], lines: pieces }, ...sources)).lines;
     } catch (error) {
       throw new Failure(`no page was made, because it could not be redacted: ${messageOf(error)}`);
     }

@@ -195,3 +195,13 @@ test("a clone's pattern that never finishes costs the checkpoint its text, and n
   box.write(".turnbook.json", "{}");
   expect(box.explain()[0].text).toBe("included");
 });
+
+test.each([".turnbook.json", ".git/turnbook/settings.json"])("the patterns in %s apply to the fault log", (file) => {
+  const box = new Sandbox();
+  box.write(file, JSON.stringify({ redact_patterns: ["project-\\w+"] }));
+  box.git(["remote", "add", "origin", `${box.base}/project-heron.git`]);
+  box.run(BINARY, ["sync", "--remote", "origin"]);
+  box.turnbook(["sync-after-push"], { input: JSON.stringify({ process: null, url: "", announcement: "" }) });
+  expect(box.faults()).toEqual([expect.stringContaining("/[REDACTED].git")]);
+  expect(box.read(".git/turnbook/faults.jsonl")).not.toContain("heron");
+});
