@@ -3,6 +3,7 @@ import { Failure } from "../adapters/failure.ts";
 import { chooseRemote, chosenRemote } from "../adapters/sharing/choice.ts";
 import { type Endpoint, endpointsOf, shownUrl } from "../adapters/sharing/endpoints.ts";
 import { isEnabled, storePaths } from "../adapters/store/paths.ts";
+import { installHooksInGit } from "../recorder/installation/enable.ts";
 import type { Recorder } from "../recorder/recorder.ts";
 import { currentRepository, requireRecorder } from "../recorder/records.ts";
 import { openForSync, preview, sync, type Synced } from "../recorder/sharing/sync.ts";
@@ -30,6 +31,7 @@ export async function run(
     process.stderr.write(`${notice(recorder, remote, endpoints).join("\n")}\n`);
     if (!await consents()) throw new Failure("nothing was shared");
     chooseRemote(paths, remote);
+    if (isEnabled(paths)) installHooksInGit(repository).forEach((problem) => warn(problem));
   }
 
   using _lock = waitForOthers(paths);

@@ -3,6 +3,8 @@ import { join, resolve } from "node:path";
 import { messageOf, unlessMissing } from "../failure.ts";
 import { realPath, type Repository } from "../git/repository.ts";
 import { tryGit } from "../git/run.ts";
+import { chosenRemote } from "../sharing/choice.ts";
+import { storePaths } from "../store/paths.ts";
 import { addToHook, callsTurnbook, linkNeighbours, readScript, removeFromHook, takesBlock } from "./git-hook-file.ts";
 import { relayFolder, removeRelay, switchToRelay, unrelayedHooks, writeRelay } from "./git-hook-relay.ts";
 import { GIT_HOOKS, type GitHook, hookBlock } from "./git-hook-script.ts";
@@ -46,7 +48,7 @@ export function installGitHooks(
     const key = undoKey(undoFolder, folder);
     changeUndo(undoFolder, (record) => record.hookFolders = [...new Set([...record.hookFolders, key])]);
   }
-  for (const hook of GIT_HOOKS) {
+  for (const hook of neededHooks(repository, hooks)) {
     const file = bestFile(folder, hook);
     // A copy that another tool moved aside could run us a second time, or be in that tool's way.
     for (const copy of filesOf(folder, hook)) changes.push(copy !== file && removeFromHook(copy, hook));
@@ -84,12 +86,21 @@ export function gitHookProblems(repository: Repository): string[] {
   try {
     const hooks = findHooksFolder(repository);
     const folder = hooks.relayed ? relayFolder(repository) : hooks.path;
-    const lost = GIT_HOOKS.filter((hook) => !reachesTurnbook(folder, hook));
+    const lost = neededHooks(repository, hooks).filter((hook) => !reachesTurnbook(folder, hook));
     const problems = lost.length > 0 ? [obstacle(repository, hooks) ?? describeLoss(folder, lost)] : [];
     return hooks.relayed ? [...problems, ...relayProblems(repository, hooks)] : problems;
   } catch (error) {
     return [`git's hooks cannot be checked: ${messageOf(error)}`];
   }
+}
+
+/**
+ * Git LFS uploads its files from a pre-push hook, which it installs only where there is none. So ours waits until a
+ * remote is chosen, in a folder that serves no other repository.
+ */
+function neededHooks({ commonDir }: Repository, { owner }: HooksFolder): GitHook[] {
+  const needsPush = owner !== "git-directory" || chosenRemote(storePaths(commonDir)) !== null;
+  return GIT_HOOKS.filter((hook) => hook !== "pre-push" || needsPush);
 }
 
 function relayProblems(repository: Repository, { path, owner }: HooksFolder): string[] {

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { History } from "../support/history.ts";
+import { addRemote } from "../support/team.ts";
 import { snapshot } from "../unit/install-sandbox.ts";
 
 const modules = join(import.meta.dir, "../tools/node_modules");
@@ -91,4 +92,16 @@ test("with the executable deleted, commits and the agent's hooks succeed in sile
     const input = JSON.stringify(session.payload());
     expect(box.run("sh", ["-c", script], { input })).toMatchObject({ status: 0, stdout: "", stderr: "" });
   }
+});
+
+test("pre-push is left free for Git LFS until a remote is chosen, and the hook found there then still runs", () => {
+  const box = new History();
+  addRemote(box);
+  const hook = join(box.repo, ".git/hooks/pre-push");
+  writeFileSync(hook, '#!/bin/sh\necho "$1" >>"$HOME/uploads"\n', { flag: "wx", mode: 0o755 });
+  expect(box.json(["status"]).problems).toEqual([]);
+  box.turnbook(["sync", "--remote", "origin"]);
+  expect(box.read(hook)).toContain("turnbook");
+  box.git(["push", "-q", "--dry-run", "origin", "HEAD"]);
+  expect(box.read(join(box.home, "uploads"))).toBe("origin\n");
 });

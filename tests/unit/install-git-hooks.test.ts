@@ -20,7 +20,7 @@ const inRepo = (path) => join(repository.root, path);
 const install = (options = {}) =>
   installGitHooks(repository, box.path("undo"), { variables: ["AGENT_ID"], ...options });
 const remove = () => removeGitHooks(repository, box.path("undo"));
-const mark = (...names) => names.forEach((name) => put(join(repository.commonDir, "turnbook", name), ""));
+const mark = (...names) => names.forEach((name) => put(join(repository.commonDir, "turnbook", name), "origin"));
 const markAll = () => mark("active", "enabled", "awaiting-message", "sync");
 
 /** Runs a line that must succeed, and gives what hooks logged meanwhile. */
@@ -64,6 +64,7 @@ beforeEach(() => {
     box.root,
   );
   repository = findRepository(box.path("repo"));
+  mark("sync");
   const noisy = "echo out; echo error >&2; exit 3";
   put(installedExecutable(), `#!/bin/sh\nshift 2; echo "turnbook $* <$(cat)" >>"$HOME/log"; ${noisy}\n`, 0o755);
 });
@@ -74,6 +75,7 @@ const userHooks = (folder, script = `#!/bin/sh\n${LOG}\n`, mode = 0o755) =>
 
 test("the executable starts only for the hooks that have work", () => {
   install();
+  run("rm .git/turnbook/sync");
   const started = (prefix = "") => namesOf("turnbook", run(`${prefix} ${COMMIT}`));
   expect(fireAll()).toEqual([]);
   expect(started("AGENT_ID=1")).toEqual([]);
@@ -102,6 +104,7 @@ test("hooks find the shared git directory from a linked worktree, a subfolder an
   expect(namesOf("turnbook", fireAll(box.path("linked/sub")))).toEqual([...GIT_HOOKS]);
   run('git -c protocol.file.allow=always submodule -q add "$PWD" inner');
   repository = findRepository(inRepo("inner"));
+  mark("sync");
   install();
   expect(run(COMMIT)).toEqual([]);
   mark("active");
