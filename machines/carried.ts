@@ -13,6 +13,12 @@ export function hasMost(change: Change, difference: Difference): boolean {
   return added === 0 || shared * 2 > added;
 }
 
+/** Whether the difference has nearly all lines that the change added, which typing something similar does not give. */
+export function hasNearlyAll(change: Change, difference: Difference): boolean {
+  const { added, shared } = countLines(change, difference);
+  return shared * 5 >= added * 4;
+}
+
 function countLines({ before, after }: Change, { base, result }: Difference) {
   const added = new Set(after.lines).difference(new Set((before ?? base).lines));
   const gained = new Set(result.lines).difference(new Set(base.lines));

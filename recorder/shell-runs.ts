@@ -17,6 +17,7 @@ import type { Recorder } from "./recorder.ts";
 const LONGEST_CUT_OFF_MS = 2 * 60_000;
 
 const DETACHES = /(?<![&>|])&(?![&>])|\b(nohup|setsid|disown)\b/;
+const PUSHES = /\bgit\b[^;&|\n]*(?<!stash)\spush\b(?![^;&|\n]*\s(--dr|-n\b))/;
 
 export function startShell(recorder: Recorder, session: Session, { key, shell }: Tool, sighting: Sighting): void {
   const { worktree, fileTime: started, heads } = sighting;
@@ -24,6 +25,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
   const background = Number(!!shell.background || DETACHES.test(shell.command));
   // The person may commit in another terminal meanwhile, but that runs git's hooks if the agent's commits would.
   const isRunner = !!shell.skipsGitHooks || /commit|\bgit\b/.test(shell.command);
+  const pushesUnheard = !!shell.skipsGitHooks && PUSHES.test(shell.command);
   const turn = turnOf(recorder, session);
   // Some agents give no ids or reuse them, and what changes between two commands is neither's.
   retireShell(recorder.store, session.ref, key ?? "");
@@ -35,7 +37,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
     started,
     ended: null,
     background,
-    watch: heads && JSON.stringify({ ...heads, isRunner } satisfies CommitWatch),
+    watch: heads && JSON.stringify({ ...heads, isRunner, pushesUnheard } satisfies CommitWatch),
   });
   recorder.unsettled.add(session.root);
 }

@@ -1,6 +1,7 @@
 /** Notices the commits that a shell command makes, whether or not git's hooks run for them. */
 import { basename, dirname } from "node:path";
 import { headCommit, listCommits, readCommit } from "./commits.ts";
+import { type Borrowing, borrowing } from "./operation.ts";
 import { type ReflogEntry, reflogLength, reflogSince } from "./reflog.ts";
 import { findWorktree, type Repository, worktreeNames } from "./repository.ts";
 
@@ -13,16 +14,24 @@ export interface HeadWatch {
   marks: [string, HeadMark][];
   /** The other worktrees, whose commits are somebody else's. */
   unwatched: string[];
+  /** What was staged from other commits beforehand, by worktree. The commit removes git's own record of that. */
+  borrowed: [string, Borrowing][];
+  /** The command itself stages other commits' changes. */
+  borrows: boolean;
 }
+
+const BORROWS = /\b(merge|pull)\s[^;&|\n]*--squash\b|\b(cherry-pick|revert)\s([^;&|\n]*\s)?(-n|--no-commit)\b/;
 
 /** Notes where the HEADs stand that this command, run in `here`, may move. */
 export function watchHeads(here: Repository, command: string): HeadWatch {
-  const watch: HeadWatch = { marks: [], unwatched: [] };
+  const watch: HeadWatch = { marks: [], unwatched: [], borrowed: [], borrows: BORROWS.test(command) };
   for (const name of worktreeNames(here)) {
     const isNamed = name === here.worktree || command.includes(name || basename(dirname(here.commonDir)));
     const worktree = isNamed && worktreeNamed(here, name);
     if (worktree) watch.marks.push([name, markHead(worktree)]);
     else watch.unwatched.push(name);
+    const staged = worktree && borrowing(worktree);
+    if (staged) watch.borrowed.push([name, staged]);
   }
   return watch;
 }

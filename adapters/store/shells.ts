@@ -21,6 +21,8 @@ export interface ShellRun {
 export interface CommitWatch extends HeadWatch {
   /** A commit that ran no git hook meanwhile is the command's own. */
   isRunner: boolean;
+  /** It pushes, and git's pre-push hook will not run. */
+  pushesUnheard: boolean;
 }
 
 /** A dirty file as a baseline knows it. */

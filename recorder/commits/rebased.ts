@@ -56,7 +56,9 @@ export function followRebase(store: Store, worktree: Repository, rebase: Rebase 
     const holders = holdersOf(store, worktree, linksOf(store, ...unplaced), diffs);
     for (const old of unplaced) {
       const paired = byOid.get(pairs?.get(old.oid) ?? "");
-      const reworded = paired && firstOf.get(paired.oid) === old.oid && paired.at === old.at ? [paired] : [];
+      // Rewording keeps the author's time. A conflict that is resolved with `git commit` does not.
+      const isRedone = ({ oid, at }: Commit) => at === old.at || findCommit(store, oid)?.reason === "replayed";
+      const reworded = paired && firstOf.get(paired.oid) === old.oid && isRedone(paired) ? [paired] : [];
       // Without pairs, a change that a later fixup overwrote shows only by its file.
       const fallback = () => pairs ? reworded : foldedOver(worktree, old, diffs, folded);
       for (const id of linksOf(store, old)) {

@@ -1,11 +1,13 @@
 /** Commits that a reset took off the branch. Git does not say whether their changes were kept, so the content decides. */
+import { join } from "node:path";
 import { listCommits } from "../../adapters/git/commits.ts";
 import { commitDiff, type DiffEntry } from "../../adapters/git/diff.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import type { StoredChange } from "../../adapters/store/changes.ts";
 import { changesOfCheckpoints } from "../../adapters/store/rewrites.ts";
 import type { Store } from "../../adapters/store/store.ts";
-import { sharesMost } from "../../machines/carried.ts";
+import { statOf } from "../../adapters/worktree-file.ts";
+import { hasNearlyAll, sharesMost } from "../../machines/carried.ts";
 import { heldChanges, withoutFreshWork } from "./held.ts";
 import { linksOf } from "./links.ts";
 
@@ -52,10 +54,13 @@ export function recommitted(
     if (exact.size > 0 && exact.size === undone.length) return checkpoints;
     const changes = changesOfCheckpoints(store, checkpoints);
     const withChanges = new Set(changes.map(({ checkpoint }) => checkpoint));
+    const wasKept = exact.size > 0 || changes.some((change) => isSameFile(worktree, change));
     return [
       // A file that comes back whole brings every step of its history, even one that a later step overwrote.
       ...changes.filter(({ path }) => exact.has(path)).map(({ checkpoint }) => checkpoint),
-      ...heldChanges(worktree, diff, changes, sharesMost).map(({ change }) => change.checkpoint),
+      ...heldChanges(worktree, diff, changes, wasKept ? sharesMost : hasNearlyAll).map(({ change }) =>
+        change.checkpoint
+      ),
       // Of a teammate's checkpoint, or one whose agent only ran the commit, no more is known than its commit's files.
       ...exact.size === 0 || withChanges.size === checkpoints.length ? [] : linksOf(
         store,
@@ -63,6 +68,11 @@ export function recommitted(
       ).filter((id) => !withChanges.has(id)),
     ];
   });
+}
+
+/** A hard reset deletes each file that it changes, so one that is older than the agent's edit has not been through it. */
+function isSameFile({ root }: Repository, { path, at }: StoredChange): boolean {
+  return (statOf(join(root, path))?.birthtimeMs ?? Infinity) < at + 1;
 }
 
 function keyOf({ path, oldBlob, newBlob }: DiffEntry): string {

@@ -7,6 +7,7 @@ import { currentBranch, type Repository } from "../../adapters/git/repository.ts
 import { pendingChanges } from "../../adapters/store/changes.ts";
 import { findCommit, linkCommit, reservations } from "../../adapters/store/commits.ts";
 import { sessionByRef, watchedRoots } from "../../adapters/store/sessions.ts";
+import type { CommitWatch } from "../../adapters/store/shells.ts";
 import { updateActivity } from "../activity.ts";
 import { catchUpRoots } from "../catch-up.ts";
 import { prunePending } from "../pending.ts";
@@ -20,16 +21,16 @@ export interface Movement {
   /** When the command started. */
   since: number;
   root: number;
-  /** The commits are the command's own. Otherwise only the changes that they hold link them. */
-  isRunner: boolean;
+  watch: CommitWatch;
 }
 
 /** Links the new commits that no git hook has seen. They get no trailer. */
 export async function linkUnheardCommits(recorder: Recorder, movement: Movement): Promise<void> {
   const { store } = recorder;
   const { worktree, mark, since, root } = movement;
-  const isUnheard = ({ to, action }: ReflogEntry) => isNewWork(action) && !findCommit(store, to);
-  const moves = movesSince(worktree, mark, since).filter(isUnheard);
+  const isUnheard = ({ to }: ReflogEntry) => !findCommit(store, to);
+  const all = movesSince(worktree, mark, since).filter(({ action }) => isNewWork(action));
+  const moves = all.filter(isUnheard);
   if (moves.length === 0) return;
 
   (await import("./finished.ts")).resolveReservations(recorder);
@@ -37,25 +38,43 @@ export async function linkUnheardCommits(recorder: Recorder, movement: Movement)
   if (reservations(store).some((reservation) => reservation.worktree === worktree.worktree)) moves.pop();
   const others = watchedRoots(store).filter(({ ref }) => ref !== root);
   await catchUpRoots(recorder, [sessionByRef(store, root), ...others]);
-  await linkInOrder(recorder, movement, moves.filter(isUnheard));
+  await linkInOrder(recorder, movement, moves.filter(isUnheard), all);
   await (await import("../checkpoints/write.ts")).writeStaleCheckpoints(recorder);
 }
 
 /** The working tree shows only what the last commit left, so changes are found before the first and pruned after all. */
-async function linkInOrder(recorder: Recorder, movement: Movement, moves: ReflogEntry[]): Promise<void> {
+async function linkInOrder(
+  recorder: Recorder,
+  movement: Movement,
+  moves: ReflogEntry[],
+  all: ReflogEntry[],
+): Promise<void> {
   const { store } = recorder;
-  const { worktree, root, isRunner } = movement;
+  const { worktree, root, watch } = movement;
   const [{ planCommit }, { claimForCommit }] = await Promise.all([import("./plan.ts"), import("./claim.ts")]);
   const commits = moves.map(({ from, to, action }) => {
     const amended = action.includes("amend") ? from : undefined;
     return { oid: to, madeOn: from, amended, diff: commitDiff(worktree, to, amended) };
   });
   const files = commits.flatMap(({ diff }) => diff.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const examinedAt = Date.now();
   examineWorktree(recorder, worktree, [root], files);
+  // What was staged beforehand is in the command's first commit. What it stages itself is taken to be in its last.
+  const borrowedBy = (oid: string) =>
+    (oid === all[0]!.to ? new Map(watch.borrowed).get(worktree.worktree) : null) ??
+      (oid === all.at(-1)!.to && watch.borrows ? { at: examinedAt, commits: [] } : null);
 
   for (const { oid, madeOn, amended, diff } of commits) {
-    const runners = isRunner ? [root] : [];
-    const plan = planCommit(recorder, { worktree, runners, byVisitor: false, diff: () => diff, isMade: true, madeOn });
+    const runners = watch.isRunner ? [root] : [];
+    const plan = planCommit(recorder, {
+      worktree,
+      runners,
+      byVisitor: false,
+      diff: () => diff,
+      isMade: true,
+      madeOn,
+      borrowed: borrowedBy(oid),
+    });
     store.transaction(() => {
       if (findCommit(store, oid)) return;
       claimForCommit(recorder, plan, oid, currentBranch(worktree));

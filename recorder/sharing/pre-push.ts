@@ -16,12 +16,20 @@ export interface Push {
   announcement: string;
 }
 
-/** Starts `sync-after-push`, with no terminal and none of git's pipes, so that nothing waits for it. */
+/** Has a sync follow the push, unless that is a dry run. */
 export function prePush(repository: Repository, [, url = ""]: string[]): void {
-  const paths = storePaths(repository.commonDir);
   const git = callingGit();
-  if (!chosenRemote(paths) || git?.args.some((arg) => /^(--dr|-[a-z]*n[a-z]*$)/.test(arg))) return;
-  const push: Push = { process: git?.id ?? null, url, announcement: readFileSync(0, "utf8") };
+  if (git?.args.some((arg) => /^(--dr|-[a-z]*n[a-z]*$)/.test(arg))) return;
+  startSync(repository, { process: git?.id ?? null, url, announcement: readFileSync(0, "utf8") });
+}
+
+/**
+ * Starts `sync-after-push` if a remote is chosen, with no terminal and none of our pipes, so that nothing waits for it.
+ * Without `push`, the push is over and only the remote-tracking branches tell what it delivered.
+ */
+export function startSync(repository: Repository, push: Push = { process: null, url: "", announcement: "" }): void {
+  const paths = storePaths(repository.commonDir);
+  if (!chosenRemote(paths)) return;
 
   // Handed over as a file without a name, which no list of refs is too long for and which nobody has to clean up.
   const file = `${paths.folder}/push-${process.pid}.json`;

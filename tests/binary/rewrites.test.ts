@@ -107,7 +107,9 @@ describe.each([
     box.run("git", ["rebase", "main"]);
     const resolver = new ClaudeSession(box).prompt("Resolve").call(1, 1).write("A.txt", line("resolved"));
     resolver.shell("git add . && GIT_EDITOR=true git rebase --continue || git rebase --skip || :");
-    resolver.write("C.txt", line("again")).shell("git commit -qam Resolved && git rebase --continue").stop();
+    resolver.write("C.txt", line("again")).shell(
+      "git commit -qam Resolved --date=2040-01-01T00:00:00 && git rebase --continue",
+    ).stop();
     expect(box.lastLinks(3)).toEqual([[], ["A"], ["C"]]);
   });
 
@@ -193,14 +195,25 @@ test("a commit that was linked without its trailer keeps the link through a reba
   expect(box.links()).toEqual(["A"]);
 });
 
-test("a squash merge that an agent makes with hooks turned off keeps its links", () => {
-  const box = new History({ trailer: false });
-  box.sh("git checkout -qb topic");
-  box.work("A");
-  box.sh("git checkout -q main");
-  new ClaudeSession(box).prompt("Squash").shell(`git merge --squash topic && git ${NO_HOOKS.join(" ")} commit -qm New`);
-  expect(box.links()).toContain("A");
-});
+test.each([
+  ["in one command", (squash, commit) => [`${squash} && ${commit}`]],
+  ["in two", (squash, commit) => [squash, commit]],
+])(
+  "a squash merge that an agent makes with hooks turned off, %s, keeps its links and is no new work",
+  (_, commands) => {
+    const box = new History({ trailer: false });
+    box.sh("git checkout -qb topic");
+    box.work("A");
+    box.own("mine");
+    box.sh("git checkout -q main");
+    const session = new ClaudeSession(box).prompt("Squash");
+    for (const command of commands("git merge --squash topic", `git ${NO_HOOKS.join(" ")} commit -qm New`)) {
+      session.shell(command);
+    }
+    session.stop();
+    expect(box.links()).toEqual(["A"]);
+  },
+);
 
 test("without a reflog, links still survive an amend and a fixup", () => {
   const box = new History({ trailer: false });
@@ -230,4 +243,27 @@ test("a rebase starts the executable once, however many commits it replays", () 
   );
   box.rebase("1d;3s/^pick/fixup/", "HEAD~4");
   expect(box.read(`${box.home}/log`)).toBe("post-rewrite rebase\n");
+});
+
+describe("similar lines after a reset", () => {
+  const [first, second] = [line("same") + line("first"), line("same") + line("second")];
+
+  test.each([["a new file", "f.txt"], ["a tracked file", "README.md"]])(
+    "that was hard inherit nothing when they are typed into %s",
+    (_, path) => {
+      const box = new History();
+      box.work("A", path, first);
+      box.sh("git reset -q --hard HEAD~");
+      box.own("Mine", path, second);
+      expect(box.links()).toEqual([]);
+    },
+  );
+
+  test("that kept the file are still the agent's work", () => {
+    const box = new History();
+    box.work("A", "f.txt", first);
+    box.sh("git reset -q HEAD~");
+    box.own("Edited", "f.txt", second);
+    expect(box.links()).toEqual(["A"]);
+  });
 });

@@ -2,7 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { GeminiSession } from "../support/gemini-session.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { BINARY, Sandbox } from "../support/sandbox.ts";
+import { addRemote, backgroundSyncs, checkpointsAt } from "../support/team.ts";
 
 const COMMIT = "git add -A && git commit -qm Work";
 
@@ -109,4 +110,31 @@ test("a commit keeps its checkpoint when the command that made it also rebases i
   new GeminiSession(sandbox).prompt("Do the work").write("a.txt", "a\n").shell(`${COMMIT} && git rebase -q main`)
     .stop();
   expect(sandbox.explain()).toMatchObject([{ files_touched: ["a.txt"], token_usage: { api_call_count: 3 } }]);
+});
+
+test.each([
+  ["an amend", "git add -A && git commit -q --amend -m Both"],
+  ["a recommit", `git reset -q HEAD~ && ${COMMIT}`],
+])("a report in the same command as %s shows the new work beside the old", (_, command) => {
+  const sandbox = new Sandbox({ agents: ["gemini-cli"] });
+  const session = new GeminiSession(sandbox).prompt("Do the work").write("a.txt", "a\n").shell(COMMIT);
+  session.write("b.txt", "b\n").shell(`${command} && '${BINARY}' explain --json >../report.json`).stop();
+  for (const checkpoints of [JSON.parse(sandbox.read("../report.json")).checkpoints, sandbox.explain()]) {
+    expect(checkpoints.map((it) => it.files_touched)).toEqual([["a.txt"], ["b.txt"]]);
+  }
+});
+
+test("a push that runs no git hook is followed by a sync, once a remote is chosen", async () => {
+  const sandbox = new Sandbox({ agents: ["gemini-cli"] });
+  const remote = addRemote(sandbox);
+  const session = new GeminiSession(sandbox).prompt("Do the work");
+  const pushed = async (file) => {
+    session.write(file, `${file}\n`).shell(`${COMMIT} && git push -q origin HEAD`);
+    await backgroundSyncs(sandbox);
+    return checkpointsAt(sandbox, remote);
+  };
+  expect(await pushed("a.txt")).toEqual([]);
+  sandbox.turnbook(["sync", "--remote", "origin"]);
+  expect(await pushed("b.txt")).toHaveLength(2);
+  expect(sandbox.faults()).toEqual([]);
 });
