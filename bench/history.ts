@@ -44,7 +44,7 @@ export async function addHistory(
       noteTouched(store, session.ref, { worktree: "", path: `src/part${number}.ts` });
       send(recorder, session.ref, { type: "end", at, subagentsSurvive: false });
       updateSession(store, session, { watched: 0 });
-      const plan = { checkpoint: ulid(at), reason: null, sessions: [session.ref], held: [] };
+      const plan = { checkpoint: ulid(at), reason: null, sessions: [session.ref], held: [], carried: [] };
       if (number < checkpoints) claimForCommit(recorder, plan, randomBytes(20).toString("hex"), "main");
     }
   });

@@ -1,15 +1,26 @@
-/** Builds `dist/turnbook` for this machine. `--bytecode` gives the portable form that other platforms get. */
+/**
+ * Builds `dist/turnbook` for this machine. `--bytecode` gives the portable form that other platforms get, and any
+ * further arguments go to `bun build`.
+ */
 import { spawnSync } from "node:child_process";
 import { buildPage } from "../adapters/inspector/build-page.ts";
 
-const form = process.argv.includes("--bytecode") ? ["--bytecode", "--format=esm"] : ["--aot"];
+const given = process.argv.slice(2);
 
-// With the autoloads on, a hook would run the `bunfig.toml` preload of whatever repository it was started in.
-const flags = ["--compile", "--minify", "--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig", ...form];
+const flags = [
+  "--compile",
+  "--minify",
+  "--trim",
+  // With the autoloads on, a hook would run the `bunfig.toml` preload of whatever repository it was started in.
+  "--no-compile-autoload-dotenv",
+  "--no-compile-autoload-bunfig",
+  `--define=INSPECTOR_PAGE=${JSON.stringify(buildPage())}`,
+  given.includes("--bytecode") ? "--format=esm" : "--aot",
+  ...given.some((flag) => flag.startsWith("--outfile")) ? [] : ["--outfile=dist/turnbook"],
+  ...given,
+];
 
-flags.push("--define", `INSPECTOR_PAGE=${JSON.stringify(buildPage())}`);
-
-const build = spawnSync(process.execPath, ["build", ...flags, "main.ts", "--outfile", "dist/turnbook"], {
-  stdio: ["ignore", process.stderr, "inherit"],
-});
-process.exit(build.status ?? 1);
+// The compiler remarks on every pattern that is built at run time, so its output is shown only when it fails.
+const { status, stdout, stderr } = spawnSync(process.execPath, ["build", ...flags, "main.ts"], { encoding: "utf8" });
+if (status !== 0) process.stderr.write(stdout + stderr);
+process.exit(status ?? 1);
