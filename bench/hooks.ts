@@ -1,6 +1,5 @@
 /** Every agent's hooks, and the budget's, on small inputs. */
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { appendCall, hook, startChild, transcriptOf, turn } from "./agents/claude-code.ts";
 import { Results, rounds } from "./measure.ts";
@@ -16,7 +15,6 @@ function printHooks(title: string, results: Results): void {
 export async function benchHooks(): Promise<void> {
   const results = new Results();
   for (const agent of AGENT_NAMES) {
-    if (!existsSync(`${import.meta.dirname}/agents/${agent}.ts`)) continue;
     const { turn } = await import(`./agents/${agent}.ts`) as { turn(session: object): HookCall[] };
     const project = new Project([agent]);
     const session = project.session(randomUUID());
@@ -43,6 +41,18 @@ export function benchSubagents(children: number): void {
     project.fire(
       "claude-code",
       [...startChild(session, child, 1).map((call) => ({ before, ...call })), ...stops],
+      results,
+    );
+  });
+  for (let child = 0; child < children; child++) {
+    project.fire("claude-code", [hook(session, "SubagentStop", {}, `child${child}`)]);
+  }
+  rounds(ROUNDS, () => {
+    const wake = hook(session, "PreToolUse", { tool_name: "Read", tool_use_id: randomUUID() });
+    project.fire("claude-code", [wake]);
+    project.fire(
+      "claude-code",
+      [{ ...hook(session, "Stop"), label: "Stop, closing after all have finished" }],
       results,
     );
   });

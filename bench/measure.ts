@@ -56,6 +56,13 @@ const FLOOR = join(SCRATCH, "floor");
 writeFileSync(`${FLOOR}.ts`, "");
 run([process.execPath, "build", "--compile", "--bytecode", "--minify", `${FLOOR}.ts`, "--outfile", FLOOR], NOWHERE);
 
+/** Without pipes, whose cost would flatter every ratio. */
+function timeFloor(): number {
+  const start = performance.now();
+  Bun.spawnSync([FLOOR], { ...NOWHERE, stdio: ["ignore", "ignore", "ignore"] });
+  return performance.now() - start;
+}
+
 export function quantile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))]!;
 }
@@ -73,8 +80,8 @@ export class Series {
     }
     this.#times.push(sample.ms);
     // The first run after other work meets cold caches; the floor is the empty program back to back.
-    run([FLOOR], NOWHERE);
-    this.#floors.push(run([FLOOR], NOWHERE).ms);
+    timeFloor();
+    this.#floors.push(timeFloor());
   }
 
   get median(): number {

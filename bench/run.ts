@@ -1,21 +1,17 @@
 /** `npm run bench [-- PART…]`: times the compiled binary against its speed goals, as ratios within this one run. */
-import { benchCommits, benchTree } from "./commits.ts";
-import { benchHooks, benchIdleHook, benchSubagents } from "./hooks.ts";
-import { benchLog } from "./log.ts";
-import { benchInspector } from "./inspector.ts";
 import { floorSeries } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
-import { benchUsage } from "./usage.ts";
 
-const PARTS: Record<string, () => unknown> = {
-  hooks: () => benchHooks().then(benchIdleHook),
-  subagents: () => [50, 200].forEach(benchSubagents),
-  commits: benchCommits,
-  shell: () => benchTree(100, 0),
-  tree: () => benchTree(50_000, 200_000),
-  log: benchLog,
-  usage: benchUsage,
-  inspector: benchInspector,
+/** Each is loaded when it runs, since a larger benchmark process takes longer to start a child. */
+const PARTS: Record<string, () => Promise<unknown>> = {
+  hooks: () => import("./hooks.ts").then(({ benchHooks, benchIdleHook }) => benchHooks().then(benchIdleHook)),
+  subagents: () => import("./hooks.ts").then(({ benchSubagents }) => [50, 200].forEach(benchSubagents)),
+  shell: () => import("./commits.ts").then(({ benchTree }) => benchTree(100, 0)),
+  tree: () => import("./commits.ts").then(({ benchTree }) => benchTree(50_000, 200_000)),
+  commits: () => import("./commits.ts").then(({ benchCommits }) => benchCommits()),
+  log: () => import("./log.ts").then(({ benchLog }) => benchLog()),
+  usage: () => import("./usage.ts").then(({ benchUsage }) => benchUsage()),
+  inspector: () => import("./inspector.ts").then(({ benchInspector }) => benchInspector()),
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

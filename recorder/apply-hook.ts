@@ -2,12 +2,14 @@
 import { addEntry } from "../adapters/store/journal.ts";
 import { mark } from "../adapters/store/marks.ts";
 import { findSession, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
+import { IN_TURN } from "../machines/session/events.ts";
 import type { Delivery } from "./delivery.ts";
 import { applyFact } from "./facts.ts";
+import { findSubagents, readFamily } from "./family-transcripts.ts";
 import { KeptLines } from "./kept-lines.ts";
 import { review, rootTurn, send } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
-import { readFamily, readSession, sessionFor, subjectOf } from "./transcripts.ts";
+import { readSession, sessionFor, subjectOf } from "./transcripts.ts";
 
 /** Records a hook, and gives the session or task that fired it: null where that is another repository's. */
 export function applyHook(recorder: Recorder, delivery: Delivery): Session | null {
@@ -22,10 +24,10 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
   touch(recorder, placed, delivery);
   send(recorder, session.ref, { type: "contact", at: delivery.at });
 
-  // What a turn's end decides depends on its subagents' transcripts too.
-  if (facts.some(({ kind }) => kind === "stop" || kind === "end") && session.parent === null) {
-    readFamily(recorder, session.ref, "recent");
-  } else readSession(recorder, session);
+  readSession(recorder, session);
+  // Whether a stop ends the turn depends on which subagents there are.
+  const mayClose = session.parent === null && facts.some(({ kind }) => kind === "stop" || kind === "end");
+  if (mayClose) findSubagents(recorder, [session]);
 
   const { lineCount: lines } = sessionByRef(store, session.ref);
   const payload = recorder.keepsText ? delivery.observation.payload : null;
@@ -40,7 +42,10 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
     }
     kept.flush();
   }
-  return sessionByRef(store, session.ref);
+  const after = sessionByRef(store, session.ref);
+  // A closed turn is settled with its subagents' last calls and edits.
+  if (mayClose && !IN_TURN.includes(after.state)) readFamily(recorder, after, after.context.turn?.startedAt);
+  return after;
 }
 
 /** A session that comes back in another process may have died in the last one, in mid-turn. */

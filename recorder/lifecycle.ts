@@ -3,14 +3,16 @@ import { liveness } from "../adapters/processes.ts";
 import { addEntry } from "../adapters/store/journal.ts";
 import { unreadReports } from "../adapters/store/marks.ts";
 import {
-  lastChildFinish,
+  childCounts,
   runningChildren,
+  runningTasks,
   type Session,
   sessionByRef,
   updateSession,
 } from "../adapters/store/sessions.ts";
 import { insertTurn, requestSettling, setTurnFate } from "../adapters/store/turns.ts";
-import { type Effect, IN_TURN, type SessionEvent, type Subagents } from "../machines/session/events.ts";
+import { type Effect, IN_TURN, type Liveness, type SessionEvent, type Subagents } from "../machines/session/events.ts";
+import { isWorthReviewing } from "../machines/session/review.ts";
 import { type Step, step } from "../machines/session/step.ts";
 import type { Recorder } from "./recorder.ts";
 import { closeShells } from "./shell-runs.ts";
@@ -33,31 +35,43 @@ export function send(recorder: Recorder, ref: number, event: SessionEvent): Step
   return result;
 }
 
-/** Asks the machines of a session and its running descendants whether they are still alive, and still waiting. */
+/** Asks the machines of a session and its family's running tasks whether they are still alive, and still waiting. */
 export function review(recorder: Recorder, ref: number): void {
-  const subagents = reviewSubagents(recorder, sessionByRef(recorder.store, ref));
-  const { process, parent, lastAt } = sessionByRef(recorder.store, ref);
-  const at = recorder.now;
-  send(recorder, ref, {
-    type: "review",
-    at,
-    process: liveness(process),
-    isTask: parent !== null,
-    silentMs: at - lastAt,
-    subagents,
-  });
+  reviewTasks(recorder, sessionByRef(recorder.store, ref));
+  reviewOne(recorder, ref);
 }
 
 /** The state of a session's direct subagents, after those that died or are stuck have been ended. */
 export function reviewSubagents(recorder: Recorder, session: Session): Subagents {
-  for (const child of runningChildren(recorder.store, session)) review(recorder, child.ref);
+  reviewTasks(recorder, session);
   return subagentsOf(recorder, session);
 }
 
+function reviewTasks(recorder: Recorder, session: Session): void {
+  // Hundreds may run at once, nearly always in one process.
+  const processes = new Map<string | null, Liveness>();
+  for (const { ref, state, process, lastAt } of runningTasks(recorder.store, session.root)) {
+    if (!processes.has(process)) processes.set(process, liveness(process));
+    const isDue = ref !== session.ref && isWorthReviewing(state, processes.get(process)!, recorder.now - lastAt);
+    if (isDue) reviewOne(recorder, ref);
+  }
+}
+
+function reviewOne(recorder: Recorder, ref: number): void {
+  const session = sessionByRef(recorder.store, ref);
+  send(recorder, ref, {
+    type: "review",
+    at: recorder.now,
+    process: liveness(session.process),
+    isTask: session.parent !== null,
+    silentMs: recorder.now - session.lastAt,
+    subagents: subagentsOf(recorder, session),
+  });
+}
+
 function subagentsOf({ store }: Recorder, session: Session): Subagents {
-  const lastFinishAt = lastChildFinish(store, session);
-  const unread = lastFinishAt === null ? 0 : unreadReports(store, session.ref);
-  return { running: runningChildren(store, session).length, lastFinishAt, unreadReports: unread };
+  const { running, lastFinishAt } = childCounts(store, session);
+  return { running, lastFinishAt, unreadReports: lastFinishAt === null ? 0 : unreadReports(store, session.ref) };
 }
 
 /** Tells the session's ancestors that it is at work. */

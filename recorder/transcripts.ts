@@ -3,10 +3,9 @@ import type { Fact, Origin, Thread } from "../adapters/agents/facts.ts";
 import type { AgentName } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
 import { rootsWithUnheardTasks, taskWithBrief } from "../adapters/store/aliases.ts";
-import { familyOf, findSession, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
+import { type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
-import { familyTranscripts, saveTranscript, type Transcript, transcriptsOf } from "../adapters/store/transcripts.ts";
-import { IN_TURN } from "../machines/session/events.ts";
+import { saveTranscript, type Transcript, transcriptsOf } from "../adapters/store/transcripts.ts";
 import { applyFact, type Position, turnAt } from "./facts.ts";
 import { placeThread } from "./family.ts";
 import { KeptLines } from "./kept-lines.ts";
@@ -75,7 +74,10 @@ function readTranscript(recorder: Recorder, session: Session, { path, cursor, tu
   const position: Position = { turn };
   const lines = new KeptLines(recorder);
   let faults = 0;
+  // Lines can be read long after they were written, so their own times say when the session was last at work.
+  let latest = 0;
   const next = recorder.agent(session.agent).read({ id: session.id, transcript: path }, cursor, (fact) => {
+    latest = Math.max(latest, (fact.kind === "call" ? fact.call.at : fact.at) ?? 0);
     const subject = subjectOf(recorder, session, fact);
     if (!subject || fact.kind === "fault" && ++faults > MAX_FAULTS) return;
     if (fact.kind === "line") lines.add(subject, turnAt(recorder, subject, position), fact);
@@ -84,41 +86,15 @@ function readTranscript(recorder: Recorder, session: Session, { path, cursor, tu
   if (next === cursor) return false;
   lines.flush();
   saveTranscript(recorder.store, session.ref, { path, cursor: next, turn: position.turn });
-  updateSession(recorder.store, session, { lastAt: Math.max(session.lastAt, recorder.now) });
+  updateSession(recorder.store, session, { lastAt: Math.max(session.lastAt, Math.min(latest, recorder.now)) });
   return true;
 }
 
-/**
- * Reads a root and its subagents, and finds those that fired no hook. With `recent`, subagents that finished before the
- * current turn are left out, so that a hook's cost does not grow with them.
- */
-export function readFamily(recorder: Recorder, root: number, scope: "recent" | "all"): void {
-  const { store } = recorder;
-  const since = scope === "all" ? 0 : sessionByRef(store, root).context.turn?.startedAt ?? 0;
-  const known = new Set(familyTranscripts(store, root).map(({ path }) => path));
-  const queue = familyOf(store, root).filter(({ ref, state, lastAt }) =>
-    ref === root || IN_TURN.includes(state) || lastAt >= since
-  );
-  for (const member of queue) {
-    if (!member.placed && !retryOrigin(recorder, member)) continue;
-    readSession(recorder, member);
-    for (const thread of suggestedSubagents(recorder, member)) {
-      if (known.has(thread.transcript)) continue;
-      known.add(thread.transcript);
-      const origin = recorder.agent(member.agent).origin?.(thread);
-      const child = origin && sessionFor(recorder, member.agent, thread, origin);
-      if (child) queue.push(child);
-    }
-  }
-}
-
-/** False where the session turned out to be another repository's. */
-function retryOrigin(recorder: Recorder, { ref, agent, id }: Session): boolean {
-  for (const { path } of transcriptsOf(recorder.store, ref)) sessionFor(recorder, agent, { id, transcript: path });
-  return findSession(recorder.store, agent, id) !== undefined;
-}
-
-function suggestedSubagents(recorder: Recorder, { ref, agent, id }: Session): (Thread & { transcript: string })[] {
+/** The threads that the agent's files suggest are this session's subagents. */
+export function suggestedSubagents(
+  recorder: Recorder,
+  { ref, agent, id }: Session,
+): (Thread & { transcript: string })[] {
   const { subagents } = recorder.agent(agent);
   if (!subagents) return [];
   return transcriptsOf(recorder.store, ref)

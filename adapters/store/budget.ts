@@ -3,7 +3,6 @@ import type { Reason } from "../../machines/budget/refusals.ts";
 import type { Spend } from "../../machines/budget/rules.ts";
 import type { Admission, Child } from "../../machines/budget/spawns.ts";
 import { roundDollars } from "../../machines/usage.ts";
-import type { Cursor } from "../agents/agent.ts";
 import type { Store } from "./store.ts";
 
 const SUMS = `total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, count(key) AS calls,
@@ -64,20 +63,6 @@ export function ownSpend(store: Store, session: number): { cost: number; calls: 
 /** Records a cost from outside against a session's budget. */
 export function addCharge(store: Store, session: number, usd: number, at: number): void {
   store.run("INSERT INTO charges VALUES (?, ?, ?)", session, usd, at);
-}
-
-/** Every transcript of a family, with its read position. */
-export function familyCursors(
-  store: Store,
-  root: number,
-): { ref: number; thread: { id: string; transcript: string }; cursor: Cursor }[] {
-  const sql = "SELECT ref, id, path, cursor FROM sessions JOIN transcripts ON session = ref WHERE root = ?";
-  return store.all<{ ref: number; id: string; path: string; cursor: string | null }>(sql, root)
-    .map(({ ref, id, path, cursor }) => ({
-      ref,
-      thread: { id, transcript: path },
-      cursor: JSON.parse(cursor ?? "null") as Cursor,
-    }));
 }
 
 /** A root's descendants, in the order in which they were seen. */

@@ -27,7 +27,7 @@ export interface Session {
   model: string | null;
   branch: string | null;
   startedAt: number;
-  /** Its latest hook or new transcript line. */
+  /** The time of its latest hook or transcript line. */
   lastAt: number;
   /** How many transcript lines were kept. */
   lineCount: number;
@@ -69,10 +69,18 @@ export function runningChildren(store: Store, { root, ref }: Session): Session[]
   return selectSessions(store, "root = ? AND parent = ? AND state NOT IN ('idle', 'ended')", root, ref);
 }
 
-/** When the last of the session's direct subagents finished. */
-export function lastChildFinish(store: Store, { root, ref }: Session): number | null {
-  const sql = "SELECT max(context ->> 'finishedAt') FROM sessions WHERE root = ? AND parent = ?";
-  return store.column<number | null>(sql, root, ref)[0] ?? null;
+/** How many of the session's direct subagents are in a turn, and when the last of them finished one. */
+export function childCounts(store: Store, { root, ref }: Session): { running: number; lastFinishAt: number | null } {
+  const sql = `SELECT total(state NOT IN ('idle', 'ended')) AS running, max(context ->> 'finishedAt') AS lastFinishAt
+    FROM sessions WHERE root = ? AND parent = ?`;
+  return store.get(sql, root, ref)!;
+}
+
+/** The signs of life of a root's descendants that are in a turn, the latest to start first. */
+export function runningTasks(store: Store, root: number): Pick<Session, "ref" | "state" | "process" | "lastAt">[] {
+  const sql = `SELECT ref, state, process, lastAt FROM sessions
+    WHERE root = ? AND parent NOT NULL AND state NOT IN ('idle', 'ended') ORDER BY ref DESC`;
+  return store.all(sql, root);
 }
 
 /** The roots that catching up reads. */

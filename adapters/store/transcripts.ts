@@ -24,11 +24,30 @@ export function addTranscript(store: Store, session: number, path: string): void
   }
 }
 
-/** Every transcript that is known in a family, with those of its subagents from before it was pruned or restored. */
-export function familyTranscripts(store: Store, root: number): { id: string; path: string }[] {
-  const sql = `SELECT id, path FROM sessions JOIN transcripts ON session = ref WHERE root = ?1
-    UNION ALL SELECT id, path FROM bookmarks WHERE root = (SELECT id FROM sessions WHERE ref = ?1)`;
-  return store.all(sql, root);
+/** A transcript of a family's member, with its read position. */
+export interface FamilyTranscript {
+  ref: number;
+  placed: number;
+  thread: { id: string; transcript: string };
+  cursor: Cursor | null;
+}
+
+/** The transcripts of a root, and of its descendants that are in a turn or were heard from since this time. */
+export function familyTranscripts(store: Store, root: number, since: number): FamilyTranscript[] {
+  const sql = `SELECT ref, placed, id, path, cursor FROM sessions JOIN transcripts ON session = ref
+    WHERE root = ? AND (ref = root OR lastAt >= ? OR state NOT IN ('idle', 'ended'))`;
+  return store.all<{ ref: number; placed: number; id: string; path: string; cursor: string | null }>(sql, root, since)
+    .map(({ ref, placed, id, path, cursor }) => ({
+      ref,
+      placed,
+      thread: { id, transcript: path },
+      cursor: JSON.parse(cursor ?? "null") as Cursor,
+    }));
+}
+
+/** The paths of all of a family's transcripts. */
+export function familyPaths(store: Store, root: number): string[] {
+  return store.column("SELECT path FROM sessions JOIN transcripts ON session = ref WHERE root = ?", root);
 }
 
 export function saveTranscript(store: Store, session: number, { path, cursor, turn }: Transcript): void {

@@ -10,9 +10,16 @@ import { writeAtomically } from "../text-file.ts";
 import { cacheFolder, home } from "../user-folders.ts";
 import { CallTable } from "./call-table.ts";
 
+/** How far a log was read. */
+export interface LogPosition {
+  size: number;
+  cursor: Cursor | null;
+  /** The latest row that was made from the log's running total, where it has one. */
+  lastRise?: { key: string; at: number };
+}
+
 export interface LogIndex {
-  /** By log: its size when last read, and the reader's position. */
-  logs: Record<string, { size: number; cursor: Cursor }>;
+  logs: Record<string, LogPosition>;
   calls: CallTable;
   /** Stands for the prices that the calls' costs come from. */
   priceStamp: number;
@@ -49,7 +56,14 @@ export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
     priceStamp: z.number(),
     bytes: z.literal(bytes.length - start),
     names: z.array(z.string()),
-    logs: z.record(z.string(), z.object({ size: z.number(), cursor: z.unknown() })),
+    logs: z.record(
+      z.string(),
+      z.object({
+        size: z.number(),
+        cursor: z.unknown(),
+        lastRise: z.optional(z.object({ key: z.string(), at: z.number() })),
+      }),
+    ),
   }).safeParse(json).data;
   if (!header || header.bytes % 8 !== 0) return null;
   const numbers = new Float64Array(header.bytes / 8);

@@ -24,11 +24,12 @@ import type { Delivery } from "../delivery.ts";
 import { descendsFrom } from "../family.ts";
 import { rootTurn } from "../lifecycle.ts";
 import { lacksCards, priceCalls, priceWithCachedCards } from "../pricing.ts";
+import { readFamily } from "../family-transcripts.ts";
 import type { Recorder } from "../recorder.ts";
 import { drainSpool } from "../spooled.ts";
 import { sessionFor } from "../transcripts.ts";
 import { isDelegation } from "./delegation.ts";
-import { readSpending, standingOf } from "./standing.ts";
+import { standingOf } from "./standing.ts";
 
 /** How long a delegation waits for the store. Racing spawns queue for it, and the one that gives up is refused. */
 const PATIENCE_MS = 5000;
@@ -119,7 +120,7 @@ function check(recorder: Recorder, request: Request, budget: Budget, mayLoadPric
     return onlyDelegation(request, "check_failed");
   };
   try {
-    const unread = readSpending(recorder, request.caller);
+    const unread = readFamily(recorder, request.caller);
     if (capsDollars(budget)) {
       if (mayLoadPrices && lacksCards(recorder)) throw new NeedsPrices();
       priceWithCachedCards(recorder);

@@ -44,9 +44,10 @@ async function currentIndex(agent: AgentName, prices: Settings["prices"], observ
   let jobs: Job[] = [];
   try {
     jobs = history.logs().map((log) => ({
+      cursor: null,
+      ...index.logs[logName(log)],
       ...log,
       size: statSync(log.transcript, { throwIfNoEntry: false })?.size ?? 0,
-      cursor: index.logs[logName(log)]?.cursor ?? null,
     }));
   } catch (error) {
     observer.warn(`cannot list the logs of ${AGENTS[agent].title}: ${messageOf(error)}`);

@@ -1,16 +1,15 @@
 /** Reads the calls in an agent's logs into an index, through the reader that its hooks use. */
-import type { Agent, Cursor } from "../../adapters/agents/agent.ts";
+import type { Agent } from "../../adapters/agents/agent.ts";
 import type { Thread } from "../../adapters/agents/facts.ts";
 import { messageOf } from "../../adapters/failure.ts";
 import { CallTable } from "../../adapters/usage-index/call-table.ts";
-import type { LogIndex } from "../../adapters/usage-index/log-index.ts";
+import type { LogIndex, LogPosition } from "../../adapters/usage-index/log-index.ts";
+import { riseOf } from "../../machines/running-total.ts";
 
 /** A log to read on in. */
-export interface Job extends Thread {
+export interface Job extends Thread, LogPosition {
   transcript: string;
   sessionId: string;
-  size: number;
-  cursor: Cursor | null;
 }
 
 export interface Listener {
@@ -31,9 +30,9 @@ export function scanLogs(agent: Agent, jobs: Job[], index: LogIndex, listener: L
   let changed = false;
   for (const job of jobs) {
     try {
-      const cursor = scanLog(agent, job, index.calls, listener);
-      if (cursor !== job.cursor) index.logs[logName(job)] = { size: job.size, cursor };
-      changed ||= cursor !== job.cursor;
+      const read = scanLog(agent, job, index.calls, listener);
+      if (read.cursor !== job.cursor) index.logs[logName(job)] = read;
+      changed ||= read.cursor !== job.cursor;
     } catch (error) {
       listener.warn(`left out ${job.transcript}: ${messageOf(error)}`);
     }
@@ -42,16 +41,20 @@ export function scanLogs(agent: Agent, jobs: Job[], index: LogIndex, listener: L
   return changed;
 }
 
-function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): Cursor | null {
+function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): LogPosition {
+  let { lastRise } = job;
   let session: string | undefined;
   let faults = 0;
   // A call often has several lines in a row, and hashing its key is the dearest part of adding it.
   let last = { key: "", id: 0 };
-  return agent.read(job, job.cursor, (fact) => {
+  const cursor = agent.read(job, job.cursor, (fact) => {
     if (fact.kind === "fault" && faults++ === 0) warn(fact.message);
     if (fact.kind !== "call") return;
+    const call = fact.running ? riseOf(fact.call, lastRise) : fact.call;
+    if (!call) return;
+    const { key, model, at, tokens, estimated, apiCalls } = call;
+    if (fact.running) lastRise = { key, at };
     session ??= rootOf(agent, job);
-    const { key, model, at, tokens, estimated, apiCalls } = fact.call;
     if (key !== last.key) last = { key, id: CallTable.idOf(key) };
     const owner = fact.about?.id ?? job.id;
     const task = owner === session ? null : owner;
@@ -72,6 +75,7 @@ function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): 
       tokens,
     });
   }, { callsOnly: true });
+  return { size: job.size, cursor, lastRise };
 }
 
 /** Where a log's place does not show its top-level session, the agent's files may. */

@@ -141,3 +141,17 @@ test.each(capturesOf("claude-code").filter(([name]) => /fork|clear|nested|branch
     expect(byTask(["--all"])).toEqual(byTask([]));
   },
 );
+
+test("a running total that grows and then restarts is counted by its rises", () => {
+  const sandbox = new Sandbox({ agents: [] });
+  const session = join(sandbox.home, ".factory/sessions/-repo/s1");
+  sandbox.append(`${session}.jsonl`, { type: "session_start", id: "s1" });
+  const totals = [100, 250, 30].map((inputTokens) => {
+    sandbox.write(
+      `${session}.settings.json`,
+      JSON.stringify({ model: "claude-opus-5-6", tokenUsage: { inputTokens, outputTokens: 1 } }),
+    );
+    return all(sandbox).total.input_tokens;
+  });
+  expect(totals).toEqual([100, 250, 280]);
+});

@@ -1,0 +1,57 @@
+/** Reads on in the transcripts of a session and all its subagents. */
+import { messageOf } from "../adapters/failure.ts";
+import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
+import { isStoreFault } from "../adapters/store/store.ts";
+import { familyPaths, familyTranscripts } from "../adapters/store/transcripts.ts";
+import type { Recorder } from "./recorder.ts";
+import { readSession, sessionFor, suggestedSubagents } from "./transcripts.ts";
+
+/**
+ * Reads what is new in a session's family, and finds the subagents that fired no hook. A transcript that did not change
+ * costs one `stat`, and subagents that were last heard from before `since` nothing. Gives the errors of the files that
+ * cannot be read, since one of those must not hide what the others say.
+ */
+export function readFamily(recorder: Recorder, member: Session, since = 0): unknown[] {
+  const { store } = recorder;
+  const agent = recorder.agent(member.agent);
+  const errors: unknown[] = [];
+  const due = new Set<number>(agent.readSamples ? [member.root] : []);
+  for (const { ref, placed, thread, cursor } of familyTranscripts(store, member.root, since)) {
+    if (!placed && agent.origin) sessionFor(recorder, member.agent, thread);
+    try {
+      if (agent.read(thread, cursor, () => {}, { callsOnly: true }) !== cursor) due.add(ref);
+    } catch (error) {
+      errors.push(error);
+      recorder.fault(`${member.agent} transcript`, messageOf(error));
+    }
+  }
+  // A session that turned out to be another repository's is gone from the store.
+  const stillHere = (refs: Iterable<number>) => Array.from(refs, (ref) => sessionByRef(store, ref)).filter(Boolean);
+  for (const session of stillHere([...due].sort((a, b) => a - b))) readSession(recorder, session);
+  return [...errors, ...findSubagents(recorder, stillHere(new Set([member.root, member.ref, ...due])))];
+}
+
+/** Adds and reads the subagents of these sessions, all of one family, that only the agent's files tell of. */
+export function findSubagents(recorder: Recorder, parents: Session[]): unknown[] {
+  const errors: unknown[] = [];
+  const queue = [...parents];
+  let known: Set<string> | undefined;
+  for (const parent of queue) {
+    try {
+      for (const thread of suggestedSubagents(recorder, parent)) {
+        known ??= new Set(familyPaths(recorder.store, parent.root));
+        if (known.has(thread.transcript)) continue;
+        known.add(thread.transcript);
+        const origin = recorder.agent(parent.agent).origin?.(thread);
+        const child = origin && sessionFor(recorder, parent.agent, thread, origin);
+        if (!child) continue;
+        readSession(recorder, child);
+        queue.push(child);
+      }
+    } catch (error) {
+      if (isStoreFault(error)) throw error;
+      errors.push(error);
+    }
+  }
+  return errors;
+}
