@@ -147,3 +147,18 @@ test("doctor names the file that switches hooks off, and takes no folder with a 
   sandbox.write(".github/copilot/settings.json", '{ "disableAllHooks": true }');
   expect(doctor()).toContain(`remove disableAllHooks from ${sandbox.repo}/.github/copilot/settings.json`);
 });
+
+test.each(["hook", "transcript"])("a task whose failure the %s tells of gives its place back", (source) => {
+  const { sandbox, session, hook, log } = start();
+  sandbox.turnbook(["budget", "set", "--max-spawns", "2"]);
+  const task = (name) => ({ toolName: "task", toolArgs: { name, prompt: "Look" } });
+  const spawn = (name) => reasonOf(hook("preToolUse", task(name)));
+  expect(["a", "b", "c"].map(spawn)).toEqual([null, null, "spawn_limit"]);
+  if (source === "hook") hook("postToolUseFailure", task("a"));
+  else {
+    const toolRequests = [{ toolCallId: "t1", name: "task", arguments: task("a").toolArgs }];
+    log(session.line("assistant.message", { toolRequests }));
+    log(session.line("tool.execution_complete", { toolCallId: "t1", success: false }));
+  }
+  expect(["a", "c"].map(spawn)).toEqual([null, "spawn_limit"]);
+});

@@ -8,7 +8,7 @@ import type { Fact, Gate, Observation, Thread, Tool } from "../facts.ts";
 import { patchHeaders } from "../patch-files.ts";
 import { maybeText, parseInput, safeId } from "../payload.ts";
 import { transcriptOf } from "./folders.ts";
-import { editsOf, isNotification, parseArguments, SHELL_TOOLS, type ToolArguments } from "./tools.ts";
+import { editsOf, isNotification, parseArguments, SHELL_TOOLS, taskKey, type ToolArguments } from "./tools.ts";
 
 const payloadSchema = z.object({
   sessionId: safeId,
@@ -40,7 +40,7 @@ export function observe(event: string, input: unknown): Observation | null {
   const { sessionId, agentId, timestamp, transcriptPath, toolResult } = payload;
   const args = parseArguments(payload.toolArgs);
   const kept = { ...args, file_text: undefined, new_str: undefined, input: args.input && patchHeaders(args.input) };
-  const note = toolResult?.textResultForLlm?.slice(-500).match(STILL_RUNNING)?.[0];
+  const note = runningNote(toolResult);
   const trimmed = { ...payload, toolArgs: kept, toolResult: toolResult && { ...toolResult, textResultForLlm: note } };
   // A repeated end must end the session again, because any hook reopens it.
   const isKeyed = typeof timestamp === "number" && event !== "sessionEnd";
@@ -51,10 +51,14 @@ export function observe(event: string, input: unknown): Observation | null {
     origin: agentId ? originOf(payload) : undefined,
     cwd: payload.cwd || process.cwd(),
     deliveryKey: isKeyed ? `${event}:${digest(JSON.stringify(input))}` : undefined,
-    facts: factsOf(event, trimmed, args),
-    gate: event === "preToolUse" ? gateOf(payload.toolName ?? "", args) : undefined,
+    facts: factsOf(event, payload, args),
+    gate: event === "preToolUse" ? gateOf(payload, args, isKeyed) : undefined,
     payload: trimmed,
   };
+}
+
+function runningNote(result: Payload["toolResult"]): string | undefined {
+  return result?.textResultForLlm?.slice(-500).match(STILL_RUNNING)?.[0];
 }
 
 /** A subagent's `sessionId` is its own id, or in some hooks an id that nothing else has. */
@@ -79,9 +83,9 @@ function factsOf(event: string, payload: Payload, args: ToolArguments): Fact[] {
     case "postToolUse":
     case "postToolUseFailure": {
       const tool = toolOf(toolName ?? "", args);
-      if (tool.shell && STILL_RUNNING.test(toolResult?.textResultForLlm ?? "")) return [];
+      if (tool.shell && runningNote(toolResult)) return [];
       const failed = event === "postToolUseFailure" || (toolResult?.resultType ?? "success") !== "success";
-      return [{ kind: "tool_end", tool, failed }];
+      return [{ kind: "tool_end", tool: toolName === "task" ? { key: taskKey(payload.toolArgs) } : tool, failed }];
     }
     case "subagentStart":
       return [{ kind: "work" }];
@@ -103,8 +107,10 @@ function toolOf(name: string, args: ToolArguments): Tool {
   return { key: `shell:${digest(command)}`, shell: { command, background: args.mode === "async" || !!args.detach } };
 }
 
-function gateOf(name: string, { agent_id }: ToolArguments): Gate {
-  if (name === "task") return { kind: "spawn", key: null, count: 1 };
+function gateOf({ toolName, toolArgs }: Payload, { agent_id }: ToolArguments, isKeyed: boolean): Gate {
+  const name = toolName ?? "";
+  // Without a key for the delivery, a second call with the same arguments would pass for a repeat of the hook.
+  if (name === "task") return { kind: "spawn", key: isKeyed ? taskKey(toolArgs) : null, count: 1 };
   if (name === "write_agent") return { kind: "revive", key: null, target: agent_id ?? null };
   return REPORT_TOOLS.includes(name) ? { kind: "report" } : { kind: "tool", key: null };
 }

@@ -16,7 +16,7 @@ const MATCHERS = {
   // Every tool, because a subagent that is out of budget is refused whichever it tries next.
   preToolUse: undefined,
   postToolUse: recordedTools,
-  postToolUseFailure: recordedTools,
+  postToolUseFailure: `${recordedTools}|task`,
   subagentStart: undefined,
   subagentStop: undefined,
   agentStop: undefined,

@@ -1,5 +1,6 @@
 /** Copilot CLI's tools, as hooks and transcripts both name them. */
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import { parseJson } from "../../json-text.ts";
 import type { Edit } from "../facts.ts";
 import { patchEdits } from "../patch-files.ts";
@@ -35,6 +36,13 @@ export function editsOf(name: string, { path, file_text, new_str, input, command
   if (name === "apply_patch") return patchEdits(input ?? "");
   if (!path || !EDIT_TOOLS.includes(name) || command === "view") return [];
   return [{ path, wrote: writtenLines(file_text ?? new_str) }];
+}
+
+/** Stands for a `task` call in hooks and the transcript alike, since only the transcript has its id. */
+export function taskKey(given: unknown): string {
+  const fields = typeof given === "string" ? parseJson(given) : given;
+  const { name, description, prompt } = z.record(z.string(), z.unknown()).safeParse(fields).data ?? {};
+  return `task:${digest(JSON.stringify([name, description, prompt]))}`;
 }
 
 /** Whether a prompt is Copilot's own word that a subagent or a command has finished. */

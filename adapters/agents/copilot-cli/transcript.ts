@@ -5,13 +5,15 @@ import { firstRow } from "../file-ends.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { callOf, sharedKey, usageSchema } from "./calls.ts";
-import { EDIT_TOOLS, editsOf, isNotification, parseArguments } from "./tools.ts";
+import { EDIT_TOOLS, editsOf, isNotification, parseArguments, taskKey } from "./tools.ts";
 
 interface Memo {
   /** The id of the latest prompt. */
   turnKey: string | null;
   /** Edits that were asked for and have no result yet, by tool call. */
   edits: Record<string, Edit[]>;
+  /** The keys by which the budget knows the `task` calls that have no result yet, by tool call. */
+  tasks: Record<string, string>;
   lastCall: { key: string; sequence: number | null } | null;
   /** The branch that the session started on, for reports on sessions that no hook saw. */
   branch?: string | null;
@@ -75,7 +77,7 @@ const READERS = new Map<unknown, (entry: Entry) => void>([
 ]);
 
 export const readTranscript = jsonlReader<Memo>({
-  start: () => ({ turnKey: null, edits: {}, lastCall: null }),
+  start: () => ({ turnKey: null, edits: {}, tasks: {}, lastCall: null }),
   callMarker: "inputTokens",
   read(line) {
     const reader = READERS.get(line.row instanceof Object && "type" in line.row ? line.row.type : null);
@@ -136,6 +138,7 @@ function readReply(entry: Entry): void {
   keep(entry, message);
   for (const { toolCallId, name, arguments: given } of message.toolRequests ?? []) {
     if (EDIT_TOOLS.includes(name)) entry.memo.edits[toolCallId] = editsOf(name, parseArguments(given));
+    if (name === "task") entry.memo.tasks[toolCallId] = taskKey(given);
   }
 }
 
@@ -146,6 +149,10 @@ function readResult(entry: Entry): void {
   const { toolCallId: key, success, fileEdits } = result;
   const asked = Object.hasOwn(memo.edits, key) ? memo.edits[key] : undefined;
   delete memo.edits[key];
+  const task = Object.hasOwn(memo.tasks, key) ? memo.tasks[key] : undefined;
+  delete memo.tasks[key];
+  // A call that the person or another hook denied fires no hook afterwards.
+  if (task && success === false) emit({ kind: "tool_end", tool: { key: task }, failed: true });
   // The result has absolute paths; the request has what was written.
   const edits = fileEdits?.map(({ path }) => ({
     path,
