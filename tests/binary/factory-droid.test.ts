@@ -148,3 +148,19 @@ describe("installing", () => {
     expect(sandbox.run(BINARY, ["doctor"])).toMatchObject({ status: 1, stdout: expect.stringContaining(key) });
   });
 });
+
+test("a Task hook without an id counts once when it is repeated, and twin calls count twice", () => {
+  const sandbox = new Sandbox({ agents: ["factory-droid"] });
+  sandbox.turnbook(["budget", "set", "--max-spawns", "9"]);
+  const { hook, say } = droid(sandbox);
+  const spawnsAfter = (prompt, ...ids) => {
+    say("assistant", ids.map((id) => ({ type: "tool_use", id, name: "Task", input: { prompt } })));
+    for (const _ of [1, 2]) hook("PreToolUse", { tool_name: "Task", tool_input: { prompt } });
+    return sandbox.json(["budget", "s1"]).sessions[0].spawns;
+  };
+  say("user", "Delegate");
+  expect(spawnsAfter("Look", "t1")).toBe(1);
+  say("user", [{ type: "tool_result", tool_use_id: "t1", content: "Started" }]);
+  expect(spawnsAfter("Look", "t2")).toBe(2);
+  expect(spawnsAfter("Count", "t3", "t4")).toBe(4);
+});

@@ -4,6 +4,7 @@ import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation } from "../facts.ts";
 import { maybeText, parseInput, safeId } from "../payload.ts";
 import { relativeOf, transcriptOf } from "./folders.ts";
+import { openTaskCall } from "./task-calls.ts";
 import { parseToolInput, promptText, type ToolInput, toolOf, withoutContents } from "./tools.ts";
 
 const payloadSchema = z.object({
@@ -35,7 +36,7 @@ export function observe(event: string, input: unknown): Observation {
     origin: caller ? { parent: { id: caller, transcript: relativeOf(transcript, caller) } } : undefined,
     cwd,
     facts: factsOf(event, payload, toolInput),
-    gate: event === "PreToolUse" ? gateOf(payload, toolInput) : undefined,
+    gate: event === "PreToolUse" ? gateOf(payload, toolInput, transcript) : undefined,
     payload: { ...payload, tool_input: withoutContents(toolInput) },
   };
 }
@@ -82,8 +83,8 @@ function factsOf(event: string, payload: Payload, input: ToolInput): Fact[] {
   }
 }
 
-function gateOf({ tool_name, tool_use_id }: Payload, { resume }: ToolInput): Gate {
-  const key = tool_use_id || null;
-  if (tool_name !== "Task") return { kind: "tool", key };
+function gateOf({ tool_name, tool_use_id, tool_input }: Payload, { resume }: ToolInput, transcript: string): Gate {
+  if (tool_name !== "Task") return { kind: "tool", key: tool_use_id || null };
+  const key = tool_use_id || openTaskCall(transcript, tool_input);
   return resume ? { kind: "revive", key, target: resume } : { kind: "spawn", key, count: 1 };
 }
