@@ -7,8 +7,6 @@ export const SAMPLE_PREFIX = "sample:";
 type Row = Pick<Call, "key" | "tokens" | "apiCalls"> & { turn: number | null };
 
 export interface Pairing<R> {
-  /** The transcript has figures, so no further sample is wanted. */
-  isMeasured: boolean;
   /** Samples that the transcript's own figures replace. */
   replaced: R[];
   /** The transcript's calls without figures that a sample stands in for. */
@@ -29,7 +27,7 @@ export function pairSamples<R extends Row>(rows: R[]): Pairing<R> {
     const call = unknown.get(turn)?.shift() ?? unknown.get((turn ?? 0) - 1)?.pop();
     if (call) covered.add(call);
   }
-  return { isMeasured: measured.size > 0, replaced: samples.filter((sample) => !stands(sample)), covered };
+  return { replaced: samples.filter((sample) => !stands(sample)), covered };
 }
 
 export function isSample({ key }: Row): boolean {

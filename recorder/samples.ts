@@ -29,7 +29,7 @@ export function readSamples(recorder: Recorder, session: Session): boolean {
     takeMark(store, ref, "feed", "cursor");
     mark(store, ref, "feed", "cursor", JSON.stringify(next));
   }
-  if (found) mark(store, ref, "feed", "in use");
+  if (found) mark(store, ref, "feed", "in use", 0);
   return found;
 }
 
@@ -37,10 +37,17 @@ export function readSamples(recorder: Recorder, session: Session): boolean {
  * Makes each call count once: a call that a sample stands in for is kept as a row of zeros, and figures from the
  * transcript push samples out. Call it after either source has grown.
  */
-export function reconcileSamples({ store }: Recorder, { ref }: Session): void {
-  if (markValue(store, ref, "feed", "in use") === undefined) return;
-  const rows = selectCalls(store, "session = ? ORDER BY at", ref);
-  const { isMeasured: hasFigures, replaced, covered } = pairSamples(rows);
+export function reconcileSamples(recorder: Recorder, session: Session): void {
+  const { store } = recorder;
+  const { ref } = session;
+  const settled = markValue<number>(store, ref, "feed", "in use");
+  if (settled === undefined) return;
+  const rowsSince = (turn: number) => selectCalls(store, "session = ? AND turn >= ? ORDER BY at", ref, turn);
+  // New rows are of the turn that was last reconciled or a later one, and a sample reaches one turn back at most.
+  const recent = rowsSince(Math.min(settled, rootTurn(recorder, session)) - 1);
+  const isUpgrade = recent.some(isMeasured) && mark(store, ref, "feed", "replaced");
+  const rows = isUpgrade ? rowsSince(0) : recent;
+  const { replaced, covered } = pairSamples(rows);
   const touch = ({ checkpoint }: StoredCall) => checkpoint && markStale(store, checkpoint);
 
   for (const sample of replaced) {
@@ -54,7 +61,7 @@ export function reconcileSamples({ store }: Recorder, { ref }: Session): void {
     if (!isMeasured(row)) replaceCall(store, { ...row, tokens: isCovered ? NO_TOKENS : null });
     touch(row);
   }
-  if (!hasFigures) return;
-  mark(store, ref, "feed", "replaced");
-  if (replaced.length === rows.filter(isSample).length) takeMark(store, ref, "feed", "in use");
+  takeMark(store, ref, "feed", "in use");
+  if (isUpgrade && replaced.length === rows.filter(isSample).length) return;
+  mark(store, ref, "feed", "in use", rows.findLast((row) => !isSample(row))?.turn ?? settled);
 }

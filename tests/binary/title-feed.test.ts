@@ -50,6 +50,20 @@ function conversation() {
 describe("tokens", () => {
   const SAMPLED = { input_tokens: 3500, output_tokens: 300, api_call_count: 2, unknown_calls: 0, estimated: true };
 
+  test("over many turns each sample stands in for one call, and figures for old steps replace them all", () => {
+    const { prompt, call, stop, title, usage, steps, save } = conversation();
+    for (let turn = 1; turn <= 5; turn++) {
+      prompt(`Turn ${turn}`);
+      call();
+      title(10 * turn, 100 + turn, 10);
+      stop();
+    }
+    expect(usage()).toMatchObject({ input_tokens: 515, output_tokens: 50, api_call_count: 5, unknown_calls: 0 });
+    for (const step of steps) if (step.type === "PLANNER_RESPONSE") step.input_tokens = 7;
+    save();
+    expect(usage()).toMatchObject({ input_tokens: 35, api_call_count: 5, estimated: false });
+  });
+
   test("snapshots reach the checkpoint and its session once, the one after Stop included", () => {
     const { sandbox, prompt, call, edit, stop, title } = conversation();
     prompt();
