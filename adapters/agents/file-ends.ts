@@ -16,8 +16,22 @@ export function firstRow(path: string): unknown {
 
 /** The lines in a file's last bytes, of which the first may be cut. None where there is no such file. */
 export function lastLines(path: string, bytes: number): string[] {
-  const text = withFile(path, (file, size) => readBytes(file, Math.max(0, size - bytes), bytes).toString());
-  return text?.split("\n").map((line) => line.trim()) ?? [];
+  return withFile(path, (file, size) => tailOf(file, size, bytes)) ?? [];
+}
+
+/** What `find` gives for a file's last lines. It is shown ever more of them until it gives something. */
+export function searchTail<T>(path: string, find: (lines: string[]) => T | undefined): T | undefined {
+  return withFile(path, (file, size) => {
+    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
+      const found = find(tailOf(file, size, window));
+      if (found !== undefined || window >= size) return found;
+    }
+  });
+}
+
+function tailOf(file: number, size: number, bytes: number): string[] {
+  const text = readBytes(file, Math.max(0, size - bytes), Math.min(bytes, size)).toString();
+  return text.split("\n").map((line) => line.trim());
 }
 
 function withFile<T>(path: string, read: (file: number, size: number) => T): T | undefined {

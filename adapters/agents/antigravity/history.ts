@@ -4,11 +4,15 @@ import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { timeOf } from "../payload.ts";
 import { conversationIn, geminiFolder } from "./brain.ts";
-import { promptText, stepSchema } from "./steps.ts";
+import { promptText, type Step, stepSchema } from "./steps.ts";
 
-function messagesOf(line: unknown): Message[] {
-  const step = stepSchema.safeParse(line).data;
-  if (!step) return [];
+/** Each step in its last version. */
+function stepsIn(lines: unknown[]): Step[] {
+  const steps = lines.flatMap((line) => stepSchema.safeParse(line).data ?? []);
+  return [...new Map(steps.map((step) => [`${step.step_index}:${step.created_at}:${step.type}`, step])).values()];
+}
+
+function messagesOf(step: Step): Message[] {
   const at = timeOf(step.created_at) ?? null;
   if (step.type === "USER_INPUT") return [{ role: "user", text: promptText(step.content) ?? "", at }];
   const role = step.type === "PLANNER_RESPONSE" ? "assistant" : step.source === "SYSTEM" ? "system" : "tool_result";
@@ -27,7 +31,7 @@ function messagesOf(line: unknown): Message[] {
 }
 
 export const history: AgentHistory = {
-  messages: (lines) => lines.flatMap(messagesOf),
+  messages: (lines) => stepsIn(lines).flatMap(messagesOf),
   logs: () =>
     namesIn(geminiFolder()).filter((product) => product.startsWith("antigravity")).flatMap((product) => {
       const brain = join(geminiFolder(), product, "brain");

@@ -1,9 +1,7 @@
 /** The steps of an Antigravity transcript, and how a tool's result is paired with its call. */
 import * as z from "zod/mini";
-import type { Edit } from "../facts.ts";
 import { maybeCount, maybeText } from "../payload.ts";
-import { isConversationId } from "./brain.ts";
-import { effectOf, requestedRoles, type Role, textArgument, toolCallSchema } from "./tools.ts";
+import { type ToolCall, toolCallSchema } from "./tools.ts";
 
 /** A call with unreadable figures is still a call, of unknown size. */
 const figure = z.catch(maybeCount, null);
@@ -25,13 +23,6 @@ export const stepSchema = z.object({
 
 export type Step = z.infer<typeof stepSchema>;
 
-/** What is remembered of a tool call until its result comes. */
-export interface OpenCall {
-  edits?: Edit[];
-  roles?: Role[];
-  recipient?: string | null;
-}
-
 const NOT_A_RESULT = [
   "USER_INPUT",
   "SYSTEM_MESSAGE",
@@ -41,24 +32,19 @@ const NOT_A_RESULT = [
   "EPHEMERAL_MESSAGE",
 ];
 
-/** Follows one step. Results carry no ids and come in call order, so this gives the call that the step answers. */
-export function followStep(step: Step, open: OpenCall[]): OpenCall | undefined {
+/**
+ * Follows one step. Results carry no ids and come in call order, so this gives what `remember` made of the call that
+ * the step answers.
+ */
+export function followStep<T>(step: Step, open: T[], remember: (call: ToolCall) => T): T | undefined {
   if (step.type !== "PLANNER_RESPONSE") return NOT_A_RESULT.includes(step.type) ? undefined : open.shift();
-  open.length = 0;
-  for (const call of step.tool_calls ?? []) {
-    if (call.name === "invoke_subagent") open.push({ roles: requestedRoles(call) });
-    else if (call.name === "send_message") open.push({ recipient: textArgument(call.args, "Recipient") });
-    else open.push({ edits: effectOf(call).edits });
-  }
+  open.splice(0, open.length, ...(step.tool_calls ?? []).map(remember));
 }
 
-/** The subagents that a step says were created. Any tool's output can quote such a text, so only a spawn's counts. */
-export function createdBy(step: Step, call: OpenCall | undefined): (Role & { id: string })[] {
-  const { roles } = call ?? {};
-  if (!roles || step.status === "ERROR" || !/Created the following subagents?/.test(step.content ?? "")) return [];
-  return [...step.content!.matchAll(/"conversationId":\s*"([^"]*)"/g)]
-    .map(([, id], index) => ({ id: id!, type: null, description: null, ...roles[index] }))
-    .filter(({ id }) => isConversationId(id));
+/** The ids that a spawn's result lists, in the order of its roles. Any other tool's output can quote such a text. */
+export function createdIds({ status, content }: Step): string[] {
+  if (status === "ERROR" || !content || !/Created the following subagents?/.test(content)) return [];
+  return Array.from(content.matchAll(/"conversationId":\s*"([^"]*)"/g), ([, id]) => id!);
 }
 
 /** The conversations whose messages a system step delivers. */

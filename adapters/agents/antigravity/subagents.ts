@@ -1,16 +1,14 @@
 /** Proves which conversation is whose subagent. No payload says so, and both sides must agree. */
-import { closeSync, fstatSync, openSync } from "node:fs";
 import * as z from "zod/mini";
-import { unlessMissing } from "../../failure.ts";
-import { MAX_LINE_BYTES, readBytes } from "../../file-lines.ts";
 import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
+import { firstRow, searchTail } from "../file-ends.ts";
 import type { JsonlCursor } from "../jsonl-reader.ts";
 import { maybeText } from "../payload.ts";
 import { brainOf, conversationIn, isConversationId, linkFile } from "./brain.ts";
-import { createdBy, followStep, type OpenCall, sendersOf, type Step, stepSchema } from "./steps.ts";
-import type { Role } from "./tools.ts";
+import { createdIds, followStep, sendersOf, stepSchema } from "./steps.ts";
+import { requestedRoles, type Role } from "./tools.ts";
 import type { Memo } from "./transcript.ts";
 
 export const subagents: NonNullable<Agent["subagents"]> = (thread, cursor) => {
@@ -21,14 +19,14 @@ export const subagents: NonNullable<Agent["subagents"]> = (thread, cursor) => {
 
 export const origin: NonNullable<Agent["origin"]> = (thread) => {
   const brain = brainOf(thread);
-  const first = brain && search(thread.transcript, "head", (steps) => steps[0]);
+  const first = brain && stepSchema.safeParse(firstRow(thread.transcript)).data;
   if (!brain || !first) return undefined;
   const [sender] = sendersOf(first);
   if (!sender || !isConversationId(sender) || sender === thread.id) return null;
 
   const parent = conversationIn(brain, sender);
   const role = roleInLinkFile(linkFile(brain, sender, thread.id), thread.id) ??
-    search(parent.transcript, "tail", (steps) => roleInSteps(steps, thread.id));
+    searchTail(parent.transcript, (lines) => roleInLines(lines, thread.id));
   return role && { parent, type: role.type, description: role.description };
 };
 
@@ -43,24 +41,11 @@ function roleInLinkFile(file: string, child: string): Role | undefined {
     { type: link.subagentDescriptor?.typeName ?? null, description: link.subagentDescriptor?.role ?? null };
 }
 
-function roleInSteps(steps: Step[], child: string): Role | undefined {
-  const open: OpenCall[] = [];
-  return steps.flatMap((step) => createdBy(step, followStep(step, open))).find(({ id }) => id === child);
-}
-
-/** Looks in ever more of a transcript from one end, so that the usual cost does not depend on its length. */
-function search<T>(transcript: string, end: "head" | "tail", find: (steps: Step[]) => T | undefined): T | undefined {
-  const file = unlessMissing(() => openSync(transcript, "r"));
-  if (file === null) return undefined;
-  try {
-    const { size } = fstatSync(file);
-    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
-      const text = readBytes(file, end === "head" ? 0 : Math.max(0, size - window), Math.min(window, size)).toString();
-      const lines = end === "head" ? text.trimStart().split("\n", 1) : text.split("\n");
-      const found = find(lines.flatMap((line) => stepSchema.safeParse(parseJson(line.trim())).data ?? []));
-      if (found !== undefined || window >= size) return found;
-    }
-  } finally {
-    closeSync(file);
+function roleInLines(lines: string[], child: string): Role | undefined {
+  const open: (Role[] | null)[] = [];
+  for (const step of lines.flatMap((line) => stepSchema.safeParse(parseJson(line)).data ?? [])) {
+    const roles = followStep(step, open, (call) => call.name === "invoke_subagent" ? requestedRoles(call) : null);
+    const place = roles ? createdIds(step).indexOf(child) : -1;
+    if (place >= 0) return roles![place] ?? { type: null, description: null };
   }
 }

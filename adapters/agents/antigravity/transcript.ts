@@ -1,9 +1,18 @@
 /** Reads Antigravity's `transcript_full.jsonl`. */
 import type { Call } from "../../../machines/usage.ts";
+import type { Edit } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { parseInput, timeOf } from "../payload.ts";
-import { createdBy, followStep, type OpenCall, promptText, sendersOf, type Step, stepSchema } from "./steps.ts";
-import { editKey } from "./tools.ts";
+import { isConversationId } from "./brain.ts";
+import { createdIds, followStep, promptText, sendersOf, type Step, stepSchema } from "./steps.ts";
+import { editKey, effectOf, textArgument, type ToolCall } from "./tools.ts";
+
+/** What is remembered of a tool call until its result comes. It is stored, so it holds none of the call's text. */
+interface OpenCall {
+  edits?: Edit[];
+  spawns?: true;
+  recipient?: string;
+}
 
 export interface Memo {
   open: OpenCall[];
@@ -22,7 +31,9 @@ export const read = jsonlReader<Memo>({
     if (step.type === "PLANNER_RESPONSE") line.emit({ kind: "call", call: callOf(step, `${line.thread.id}:${key}`) });
     if (line.callsOnly) return;
     readLifecycle(line, step, key);
-    line.emit({ kind: "line", id: `${key}:${step.type}:${step.status}:${step.content?.length}`, text: line.text });
+    // A step is written again as it grows, and each version is kept.
+    const version = [step.type, step.status, step.content?.length, step.input_tokens, step.output_tokens];
+    line.emit({ kind: "line", id: `${key}:${version}`, text: line.text });
   },
 });
 
@@ -32,8 +43,8 @@ function readLifecycle({ memo, emit }: Line<Memo>, step: Step, key: string): voi
   if (step.type === "USER_INPUT" || step.type === "PLANNER_RESPONSE") memo.endsWithPrompt = step.type === "USER_INPUT";
   sendersOf(step).forEach((from, index) => emit({ kind: "report", key: `${key}:${index}`, from, at }));
 
-  const call = followStep(step, memo.open);
-  memo.created.push(...createdBy(step, call).map(({ id }) => id));
+  const call = followStep(step, memo.open, openCallOf);
+  if (call?.spawns) memo.created.push(...createdIds(step).filter(isConversationId));
   if (step.status === "ERROR") return;
   if (call?.recipient) emit({ kind: "sent", key, to: call.recipient, at });
   if (call?.edits) {
@@ -44,6 +55,13 @@ function readLifecycle({ memo, emit }: Line<Memo>, step: Step, key: string): voi
       at,
     });
   }
+}
+
+function openCallOf(call: ToolCall): OpenCall {
+  if (call.name === "invoke_subagent") return { spawns: true };
+  if (call.name !== "send_message") return { edits: effectOf(call).edits };
+  const recipient = textArgument(call.args, "Recipient");
+  return recipient && isConversationId(recipient) ? { recipient } : {};
 }
 
 function callOf(step: Step, key: string): Call {

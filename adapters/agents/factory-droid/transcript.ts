@@ -1,5 +1,6 @@
 /** Reads a Droid session: its transcript, and the running total beside it. */
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import { riseOf } from "../../../machines/running-total.ts";
 import type { Call } from "../../../machines/usage.ts";
 import type { Reader } from "../agent.ts";
@@ -74,7 +75,7 @@ function readLine(line: Line<Memo>, onAnswer: () => void): void {
     }
   } else if (message.role === "user" && results.length === 0) {
     const prompt = promptText(textOf(blocks));
-    if (prompt) emit({ kind: "prompt", key: id ?? `${timestamp}:${prompt.slice(0, 40)}`, text: prompt, at });
+    if (prompt) emit({ kind: "prompt", key: id ?? `${timestamp}:${digest(prompt)}`, text: prompt, at });
   }
   emit({ kind: "line", id: id ?? text, text });
   for (const result of results) readResult(line, result, at);
