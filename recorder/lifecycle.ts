@@ -16,6 +16,7 @@ import { isWorthReviewing } from "../machines/session/review.ts";
 import { type Step, step } from "../machines/session/step.ts";
 import type { Recorder } from "./recorder.ts";
 import { closeShells } from "./shell-runs.ts";
+import { recordUnreportedTurn } from "./unreported-turn.ts";
 
 /** Events that are sent all the time, and are worth a journal entry only when they change something. */
 const ROUTINE: SessionEvent["type"][] = ["contact", "review", "task_started"];
@@ -109,6 +110,7 @@ function perform(recorder: Recorder, session: Session, effect: Effect, event: Se
     case "resumeTurn":
       return setTurnFate(store, session.ref, effect.turn, "open");
     case "closeTurn":
+      if (event.type !== "stop" || effect.how === "cut_off") recordUnreportedTurn(recorder, session, effect.turn);
       return closeTurn(recorder, session, effect);
     case "wakeAncestors":
       return wakeAncestors(recorder, session);

@@ -31,6 +31,8 @@ export interface Agent {
    * unknown calls, and give way to a transcript that has figures.
    */
   readSamples?(id: string, cursor: Cursor | null, emit: (call: Call) => void): Cursor | null;
+  /** The key of a turn's row in the ledger, for agents that tell tokens only when a turn stops. */
+  turnCallKey?(id: string, turnKey: string): string;
   /** Whether the transcript, read up to `cursor`, ends with a prompt. For agents that report invocations. */
   endsWithPrompt?(cursor: Cursor): boolean;
   /** The threads that the agent's files suggest are this one's subagents. Each is checked with `origin`. */
@@ -109,6 +111,8 @@ export interface AgentHistory {
   resume?(session: KeptSession, root: string): Restoration;
   /** The conversation in a thread's kept lines, each already parsed as JSON. */
   messages(lines: unknown[]): Message[];
+  /** The key of the call that a kept line tells of, for agents whose transcripts repeat other sessions' calls. */
+  callKey?(line: unknown): string | null;
   /** The variables that move the agent's logs. Logs from different places are never reported together. */
   logVariables?: string[];
   /** Every transcript that the agent keeps on this machine, with its top-level session's id. */

@@ -1,5 +1,5 @@
 import type { Agent } from "../agent.ts";
-import { observe } from "./hooks.ts";
+import { observe, turnCallKey } from "./hooks.ts";
 import { origin, subagents } from "./subagents.ts";
 import { read } from "./transcript.ts";
 
@@ -7,6 +7,7 @@ import { read } from "./transcript.ts";
 export const agent: Agent = {
   observe,
   read,
+  turnCallKey,
   subagents,
   origin,
   // A reply that does not fit the event's schema is not shown, and `subagentStart` has no message for the model.

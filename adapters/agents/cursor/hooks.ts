@@ -128,6 +128,11 @@ function taskOf({ subagent_id, tool_call_id, subagent_type, task, description }:
   };
 }
 
+/** The key of a turn's row in the ledger. */
+export function turnCallKey(conversation: string, generation: string): string {
+  return `${conversation}:${generation}`;
+}
+
 function callOf(payload: Payload): Call {
   const { input_tokens, output_tokens, model_id, model } = payload;
   const cacheRead = payload.cache_read_tokens ?? 0;
@@ -136,7 +141,7 @@ function callOf(payload: Payload): Call {
   const tokens = { input, cacheRead, cacheWrite, cacheWrite1h: 0, output: output_tokens ?? 0 };
   const known = typeof (input_tokens ?? output_tokens) === "number";
   return {
-    key: `${payload.conversation_id}:${payload.generation_id || Object.values(tokens)}`,
+    key: turnCallKey(payload.conversation_id, payload.generation_id || Object.values(tokens).join()),
     model: model_id || model || null,
     at: 0,
     tokens: known ? tokens : null,
