@@ -42,6 +42,7 @@ export async function exportSession(
   const root = sessionByRef(store, sessionByRef(store, found.ref).root);
   const entry: AgentEntry = AGENTS[root.agent];
   const { agent } = await entry.agent();
+  const { callKey } = (await entry.history()).history;
   const sideFiles = (await entry.sideFiles?.())?.sideFiles;
 
   // One transaction, so that a hook of a running session cannot put the expectations ahead of the steps.
@@ -59,7 +60,7 @@ export async function exportSession(
   }
 
   const isSampled = family.some(({ ref }) => selectCalls(store, "session = ?", ref).some(isSample));
-  const writer = new StepWriter({ store, agent, sideFiles, family, journal, lines });
+  const writer = new StepWriter({ store, agent, callKey, sideFiles, family, journal, lines });
   const parts = await redacted(recorder, [writer.actors, ...writer.steps, {
     expect_sessions: expectation(report, isSampled),
   }]);

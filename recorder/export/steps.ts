@@ -1,8 +1,8 @@
 /** A family's journal and kept lines as the steps of a replay script, still with this machine's paths and secrets. */
-import type { Agent, SideFiles } from "../../adapters/agents/agent.ts";
+import type { Agent, AgentHistory, SideFiles } from "../../adapters/agents/agent.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { parseJson } from "../../adapters/json-text.ts";
-import { selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
+import { findCall, selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
 import type { JournalRow } from "../../adapters/store/journal.ts";
 import type { Session } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
@@ -13,6 +13,7 @@ export type Step = Record<string, unknown>;
 export interface Recording {
   store: Store;
   agent: Agent;
+  callKey: AgentHistory["callKey"];
   sideFiles: SideFiles | undefined;
   /** The root first. */
   family: Session[];
@@ -135,17 +136,22 @@ export class StepWriter {
   #catchUp(part: Part, count: number, at: number): void {
     const lines = this.recording.lines.get(part.session.ref)!.slice(part.appended, count);
     part.appended += lines.length;
-    if (lines.length > 0) {
+    const append = lines.map((line) => parseJson(line) ?? line).filter((row) => !this.#isOthersCall(part, row));
+    if (append.length > 0) {
       const to = this.#fileOf(part);
-      this.#add(part, {
-        append: lines.map((line) => parseJson(line) ?? line),
-        ...to !== part.transcripts[0] && { to },
-      });
+      this.#add(part, { append, ...to !== part.transcripts[0] && { to } });
     }
     for (const [path, content] of Object.entries(this.#sideFilesOf(part, at))) {
       if (this.#sideFiles.get(path) !== JSON.stringify(content)) this.steps.push({ write: path, content });
       this.#sideFiles.set(path, JSON.stringify(content));
     }
+  }
+
+  /** A copy of a call that a session outside the script made. Without that session, a replay would count it here. */
+  #isOthersCall({ session }: Part, row: unknown): boolean {
+    const key = this.recording.callKey?.(row);
+    const call = key && findCall(this.recording.store, session.agent, key);
+    return !!call && (call.session === null || !this.#parts.has(call.session));
   }
 
   /** A subagent without a transcript of its own writes into its parent's. */

@@ -8,6 +8,7 @@ import type { AgentHistory, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
 import { reportingTask } from "./tools.ts";
+import { callKey } from "./transcript.ts";
 
 const row = z.object({
   type: z.enum(["user", "assistant"]),
@@ -35,6 +36,7 @@ function projectFolders(): string[] {
 export const history: AgentHistory = {
   resume,
   messages: (lines) => lines.flatMap(messagesOf),
+  callKey,
   logVariables: ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"],
   logs: () =>
     projectFolders().flatMap((folder) =>

@@ -1,5 +1,6 @@
 /** Reads Claude Code's transcripts, in today's format and those of 2.0 and early 2.1. */
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import { areCounts, type Call, type Tokens } from "../../../machines/usage.ts";
 import type { Edit, FactOf } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
@@ -126,6 +127,12 @@ function copyKind({ thread }: Line<Memo>, row: CallRow): FactOf<"call">["copy"] 
   return namesAnother ? "suspected" : undefined;
 }
 
+/** The key of the call in an assistant row, or null for any other row. */
+export function callKey(row: unknown): string | null {
+  const { data } = callRowSchema.safeParse(row);
+  return (data?.message.usage && callOf(data)?.key) ?? null;
+}
+
 function callOf({ message, requestId, uuid, timestamp }: CallRow): Call | null {
   const id = message.id ?? uuid;
   if (!id || message.model === "<synthetic>") return null;
@@ -168,7 +175,7 @@ function readUser(line: Line<Memo>, row: Row): void {
     const key = row.turnPromptId ?? row.promptId ?? null;
     const from = reportingTask(text);
     if (from === undefined && row.turnOrigin !== "task_notification") {
-      emit({ kind: "prompt", key: key ?? row.uuid ?? `${row.timestamp}:${text.slice(0, 40)}`, text, at });
+      emit({ kind: "prompt", key: key ?? row.uuid ?? `${row.timestamp}:${digest(text)}`, text, at });
     } else emit({ kind: "report", key: key ?? row.uuid ?? null, from: from ?? null, turnKey: key, at });
   }
   keep(line, row.uuid);
@@ -195,12 +202,16 @@ function newProgressSchema() {
 }
 
 /** Old builds relay a subagent's rows through its parent's file, and may write them nowhere else. */
-function readProgress({ row, emit }: Line<Memo>): void {
+function readProgress({ row, emit, callsOnly }: Line<Memo>): void {
   const { data } = (progressSchema ??= newProgressSchema()).safeParse(row).data ?? {};
   const call = data?.message.message.usage && callOf(data.message);
   if (!call) return;
   const about = data.agentId ? { id: data.agentId, transcript: null } : undefined;
   emit({ kind: "call", call, copy: "suspected", about });
+  if (callsOnly) return;
+  // Only the call is kept: the row may repeat the subagent's whole conversation.
+  const text = JSON.stringify({ type: "progress", data });
+  emit({ kind: "line", id: text, text });
 }
 
 function readCostState({ row, emit }: Line<Memo>): void {
