@@ -5,7 +5,7 @@ import type { JsonOption } from "./options.ts";
 import { costDetail, costOf, count, plural, shortCommit, tokenDetail, tokensOf } from "./output/figures.ts";
 import { literal, markdownTable } from "./output/markdown.ts";
 import { page } from "./output/pager.ts";
-import { table } from "./output/table.ts";
+import { fittedTable } from "./output/table.ts";
 import { oneLine, paint, print, printJson, warn } from "./output/terminal.ts";
 
 interface Options extends JsonOption {
@@ -48,7 +48,7 @@ function asText({ commits, total }: Log): string[] {
     ...figures,
     paint("dim", oneLine(prompt, 48)),
   ]);
-  return [...table([header.map((title) => paint("bold", title)), ...rows], [3, 4, 5]), "", ...totalLines(total)];
+  return [...fittedTable([header.map((title) => paint("bold", title)), ...rows], [3, 4, 5]), "", ...totalLines(total)];
 }
 
 function asMarkdown({ commits, total }: Log): string[] {

@@ -1,6 +1,6 @@
 import type { SessionReport } from "../../recorder/reports/sessions.ts";
 import { ago, costOf, count, shortId, tokensOf } from "./figures.ts";
-import { table } from "./table.ts";
+import { fittedTable } from "./table.ts";
 import { branches, stateLabel } from "./task-tree.ts";
 import { oneLine, paint } from "./terminal.ts";
 
@@ -30,5 +30,5 @@ export function sessionTable(sessions: SessionReport[]): string[] {
       oneLine(task.task_description ?? "", 40),
     ]),
   ]);
-  return table([HEADER.map((title) => paint("bold", title)), ...rows], [3, 4, 5, 6]);
+  return fittedTable([HEADER.map((title) => paint("bold", title)), ...rows], [3, 4, 5, 6]);
 }
