@@ -18,8 +18,8 @@ test("parallel transitions are one arrow that names each event once", () => {
   expect(arrows).toEqual([{ from: "idle", to: "wake_up", events: ["report", "invocation"] }]);
 });
 
-test("the diagram in docs/inspector.md is what --inspect --format mermaid prints", () => {
-  expect(readFileSync(new URL("../../docs/inspector.md", import.meta.url), "utf8")).toContain(mermaidChart());
+test("the diagram in docs/architecture.md is what --inspect --format mermaid prints", () => {
+  expect(readFileSync(new URL("../../docs/architecture.md", import.meta.url), "utf8")).toContain(mermaidChart());
 });
 
 test("no state or label of the chart overlaps another or leaves the picture", () => {
