@@ -1,5 +1,5 @@
 /** Commit messages: reading our trailer, and adding it without changing whether git accepts the message. */
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import type { Repository } from "./repository.ts";
 import { git, tryGit } from "./run.ts";
 
@@ -30,12 +30,29 @@ export class MessageFile {
   }
 
   addTrailers(checkpoints: string[]): void {
-    const trailers = checkpoints.flatMap((id) => ["--trailer", `${TRAILER}: ${id}`]);
+    const lines = checkpoints.map((id) => `${TRAILER}: ${id}`);
+    const gap = this.#plainGap();
+    if (gap !== null) return appendFileSync(this.path, `${gap}${lines.join("\n")}\n`);
+    const trailers = lines.flatMap((line) => ["--trailer", line]);
     // Where git keeps lines that look like comments, the trailer must come after them.
     const comment = `core.commentChar=${this.#commentPrefix() ?? "\x01"}`;
     const how = ["--in-place", "--no-divider", "--where=end", "--if-exists=addIfDifferent", "--if-missing=add"];
     const args = ["-c", comment, "interpret-trailers", ...how, ...trailers, this.path];
     git(args, { cwd: this.repository.root, inCommit: true });
+  }
+
+  /**
+   * What goes between a plain message and a trailer, which saves starting git for most commits. Null where its end may
+   * hold comments, trailers of ours, or other trailers among prose.
+   */
+  #plainGap(): string | null {
+    const { text } = this;
+    if (!/^\S[^]*\S\n$/.test(text) || /[ \t]\n|\r|^Conflicts:/m.test(text) || text.includes(TRAILER)) return null;
+    if (this.#commentPrefix() !== null || SCISSORS.test(text)) return null;
+    const [, ...body] = text.trimEnd().split(/\n{2,}/);
+    const last = body.at(-1)?.split("\n") ?? [];
+    if (!last.some((line) => /^\S+\s*:|^\(cherry picked/.test(line))) return "\n";
+    return last.every((line) => /^[A-Za-z][A-Za-z-]*: \S/.test(line)) ? "" : null;
   }
 
   #comment: string | null | undefined;

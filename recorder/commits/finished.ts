@@ -15,11 +15,9 @@ import {
 } from "../../adapters/store/commits.ts";
 import { watchedRoots } from "../../adapters/store/sessions.ts";
 import { updateActivity } from "../activity.ts";
-import { catchUpRoots } from "../catch-up.ts";
 import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
 import { claimForCommit } from "./claim.ts";
-import { planCommit, unlinkedPlan } from "./plan.ts";
 import { type Caller, isVisitor, runnersOf } from "./runner.ts";
 
 /** A commit as `post-commit` sees it. It is plain JSON, so that it can be spooled. */
@@ -44,6 +42,11 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
   );
   if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
   if (findCommit(store, commit)) return;
+  // Nearly every commit has a reservation, and needs none of this code.
+  const [{ planCommit, unlinkedPlan }, { catchUpRoots }] = await Promise.all([
+    import("./plan.ts"),
+    import("../catch-up.ts"),
+  ]);
   if (finished.isReplay) return complete(recorder, worktree, commit, unlinkedPlan("replayed"));
   await catchUpRoots(recorder, watchedRoots(store));
   const plan = planCommit(recorder, {

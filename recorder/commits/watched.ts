@@ -18,7 +18,7 @@ export async function linkWatchedCommits(recorder: Recorder, { root }: Session, 
     await linkCommitsOf(recorder, root, watched);
     if (run.ended === null) continue;
     store.transaction(() => endWatch(store, run));
-    if (watch.pushesUnheard) (await import("../sharing/pre-push.ts")).startSync(repository);
+    if (watch.pushesUnheard) (await import("../sharing/start-sync.ts")).startSync(repository);
   }
 }
 

@@ -9,7 +9,7 @@ import { logFault } from "../../adapters/store/faults.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
 import { lockUpkeep } from "../../adapters/store/upkeep-lock.ts";
 import { openRecords, requireRecorder } from "../records.ts";
-import type { Push } from "./pre-push.ts";
+import type { Push } from "./start-sync.ts";
 import { markPushedCheckpoints } from "./published.ts";
 import { sync } from "./sync.ts";
 

@@ -1,9 +1,7 @@
-/** Git's pre-push hook. It runs before the push, so all it does is leave a process behind that waits for the outcome. */
 import { spawn } from "node:child_process";
-import { openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { openSync, rmSync, writeFileSync } from "node:fs";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { ownCommand } from "../../adapters/install/executable.ts";
-import { callingGit } from "../../adapters/processes.ts";
 import { chosenRemote } from "../../adapters/sharing/choice.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
 
@@ -14,13 +12,6 @@ export interface Push {
   url: string;
   /** The hook's stdin: the refs to update. */
   announcement: string;
-}
-
-/** Has a sync follow the push, unless that is a dry run. */
-export function prePush(repository: Repository, [, url = ""]: string[]): void {
-  const git = callingGit();
-  if (git?.args.some((arg) => /^(--dr|-[a-z]*n[a-z]*$)/.test(arg))) return;
-  startSync(repository, { process: git?.id ?? null, url, announcement: readFileSync(0, "utf8") });
 }
 
 /**
