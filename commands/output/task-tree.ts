@@ -1,4 +1,4 @@
-import type { Task } from "../../recorder/reports/sessions.ts";
+import type { Task } from "../../recorder/tasks.ts";
 import { costOf, plural, shortId, tokensOf } from "./figures.ts";
 import { table } from "./table.ts";
 import { oneLine, paint } from "./terminal.ts";

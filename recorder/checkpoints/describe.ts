@@ -15,7 +15,7 @@ import { type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { promptsOf } from "../../adapters/store/turns.ts";
 import { reported, sumUsage, type Usage, usageOfCall } from "../../machines/usage.ts";
-import { sortedFiles, taskOf } from "../reports/sessions.ts";
+import { sortedFiles, taskOf } from "../tasks.ts";
 
 /** A session's or a task's share of a checkpoint. */
 export interface Share extends Omit<Part, "session"> {

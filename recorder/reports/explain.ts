@@ -24,7 +24,7 @@ import { linksOf } from "../commits/links.ts";
 import { UNLINKED_REASONS, type UnlinkedReason } from "../commits/reasons.ts";
 import { lookUpCards } from "../pricing.ts";
 import type { Records } from "../records.ts";
-import type { Task } from "./sessions.ts";
+import type { Task } from "../tasks.ts";
 
 export interface CheckpointReport
   extends Pick<Metadata, "checkpoint_id" | "created_at" | "branch" | "commits" | "text"> {

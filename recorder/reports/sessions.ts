@@ -6,22 +6,13 @@ import { touchedFiles } from "../../adapters/store/changes.ts";
 import { checkpointsBySession } from "../../adapters/store/checkpoints.ts";
 import { familyOf, selectSessions, type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
-import { IN_TURN, type SessionState } from "../../machines/session/events.ts";
+import type { SessionState } from "../../machines/session/events.ts";
 import { reported, sumUsage, type Usage } from "../../machines/usage.ts";
 import { catchUpRoots } from "../catch-up.ts";
 import { priceCalls } from "../pricing.ts";
 import { type Records, requireRecorder } from "../records.ts";
+import { sortedFiles, type Task, taskOf } from "../tasks.ts";
 import { unattributedCosts } from "./unattributed.ts";
-
-export interface Task {
-  task_id: string;
-  parent_id: string;
-  subagent_type: string | null;
-  task_description: string | null;
-  state: "running" | "finished" | "lost";
-  files_touched: string[];
-  token_usage: Usage | null;
-}
 
 export interface SessionReport {
   session_id: string;
@@ -73,24 +64,6 @@ export function sessionReports(store: Store, only?: number): SessionReport[] {
       checkpoints: checkpoints.get(root.ref) ?? [],
     };
   });
-}
-
-/** A subagent as reports and checkpoints show it. */
-export function taskOf(task: Session, parentId: string, files: string[], usage: Usage | null): Task {
-  return {
-    task_id: task.id,
-    parent_id: parentId,
-    subagent_type: task.type,
-    task_description: task.description,
-    state: IN_TURN.includes(task.state) ? "running" : task.context.lost ? "lost" : "finished",
-    files_touched: files,
-    token_usage: usage,
-  };
-}
-
-/** Several lists of files as one, sorted and without repeats. */
-export function sortedFiles(lists: string[][]): string[] {
-  return [...new Set(lists.flat())].sort();
 }
 
 /** The root session that an id names, or the start of one. A task's id stands for its root. */

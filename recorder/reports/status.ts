@@ -13,7 +13,8 @@ import { enabledAgents } from "../installation/enabled-agents.ts";
 import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Records } from "../records.ts";
-import { type SessionReport, sessionReports, sortedFiles } from "./sessions.ts";
+import { sortedFiles } from "../tasks.ts";
+import { type SessionReport, sessionReports } from "./sessions.ts";
 
 export interface Status {
   enabled: boolean;
