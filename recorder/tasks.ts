@@ -30,4 +30,3 @@ export function taskOf(task: Session, parentId: string, files: string[], usage: 
 export function sortedFiles(lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort();
 }
-

@@ -1,6 +1,5 @@
 import { accessSync, constants, lstatSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { unlessMissing } from "../failure.ts";
 import { realPath } from "../git/repository.ts";
 import { writeAtomically } from "../text-file.ts";
@@ -40,7 +39,7 @@ export function executableState(): "ok" | "missing" | "dangling" {
 export function ownCommand(): string[] {
   // A compiled Bun program's modules are in this virtual folder.
   if (import.meta.url.includes("/$bunfs/")) return [process.execPath];
-  const main = fileURLToPath(import.meta.url).replace(/adapters\/install\/[^/]+$/, "main.ts");
+  const main = import.meta.filename!.replace(/adapters\/install\/[^/]+$/, "main.ts");
   // Unless told not to, Bun loads the configuration of the repository that it starts in. Deno takes the script's.
   const flags = process.versions.deno ? ["run", "--quiet", "--allow-all"] : ["--no-env-file", "--config=/dev/null"];
   return [process.execPath, ...flags, main];
