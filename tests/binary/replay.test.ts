@@ -5,9 +5,9 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runScript } from "../../recorder/replay/run-script.ts";
+import { BINARY as executable } from "../support/sandbox.ts";
 
 const project = join(import.meta.dir, "../..");
-const executable = join(project, "dist/turnbook");
 /** The manual's own example, so that the manual is known to work. */
 const EXAMPLE = readFileSync(join(project, "docs/replay.md"), "utf8").match(/```yaml\n([^]*?)```/)[1];
 
