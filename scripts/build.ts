@@ -15,7 +15,8 @@ const flags = [
   "--no-compile-autoload-dotenv",
   "--no-compile-autoload-bunfig",
   `--define=INSPECTOR_PAGE=${JSON.stringify(buildPage())}`,
-  given.includes("--bytecode") ? "--format=esm" : "--aot",
+  // Split into chunks, a hook loads only its own part of the bytecode.
+  ...given.includes("--bytecode") ? ["--format=esm", "--splitting"] : ["--aot"],
   ...given.some((flag) => flag.startsWith("--outfile")) ? [] : ["--outfile=dist/turnbook"],
   ...given,
 ];
