@@ -92,8 +92,9 @@ export const read = jsonlReader<Memo>({
 /** A message has a row for each block of its content, and most repeat its id and its usage to the letter. */
 function callSignature(text: string): string | null {
   const id = text.indexOf('"id":"msg_');
-  const usage = text.indexOf('"usage":{', id);
-  if (id < 0 || usage < 0 || text.includes('"usage":{', usage + 1)) return null;
+  // A tool's input may have a key of that name too, but the message's own follows its content.
+  const usage = text.lastIndexOf('"usage":{');
+  if (id < 0 || usage < id) return null;
   USAGE_OBJECT.lastIndex = usage;
   return USAGE_OBJECT.test(text)
     ? text.slice(id, text.indexOf('"', id + 6)) + text.slice(usage, USAGE_OBJECT.lastIndex)
