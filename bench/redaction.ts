@@ -92,7 +92,6 @@ const packages = [
   "xstate",
   "zod",
   "commander",
-  "dax",
   "yaml",
   "fast-check",
   "@types/node",
