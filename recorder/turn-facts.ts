@@ -20,8 +20,10 @@ export function applyPrompt(recorder: Recorder, session: Session, fact: FactOf<"
   const { ref, context: { turn } } = sessionByRef(store, session.ref);
   const witness = source === "hook" ? "announced" : "logged";
   const hash = digestOf(fact.text);
-  const { key, knownTurn: byKey } = reference(recorder, ref, fact.key);
-  const latest = turn && { number: turn.number, hasKey: turn.key !== null };
+  const { key } = fact;
+  const { key: identity, knownTurn: byKey } = reference(recorder, ref, key ?? fact.lineKey);
+  // Two ids rule a match out only when both sides have one.
+  const latest = turn && { number: turn.number, hasKey: turn.key !== null && key !== null };
   const byWords = byKey === null && latest ? turnAwaiting(store, ref, witness, hash, latest) : null;
   // A hook with a new id repeats the words of an answered turn when that turn is from before the hooks.
   const isHistory = byWords !== null && source === "hook" && key !== null && hasCallIn(store, ref, byWords);
@@ -30,7 +32,7 @@ export function applyPrompt(recorder: Recorder, session: Session, fact: FactOf<"
   const answered = isAnswered(recorder, session);
   const result = send(recorder, ref, { type: "prompt", at, source, key, knownTurn, digest: hash, answered });
   const number = openedTurn(result) ?? knownTurn ?? result.context.turn!.number;
-  if (key !== null) mark(store, ref, "turn", key, number);
+  if (identity !== null) mark(store, ref, "turn", identity, number);
   witnessTurn(store, ref, number, witness, { text: recorder.keepsText ? fact.text : null, digest: hash });
   return number;
 }
@@ -71,7 +73,7 @@ export function applyInvocation(recorder: Recorder, session: Session, fact: Fact
 
 export function applyWork(recorder: Recorder, { ref }: Session, turnKey?: string | null): void {
   const named = reference(recorder, ref, turnKey);
-  nameOpenedTurn(recorder, ref, named, send(recorder, ref, { type: "work", at: recorder.now, ...named }));
+  nameTurn(recorder, ref, named, send(recorder, ref, { type: "work", at: recorder.now, ...named }));
 }
 
 export function applyStop(recorder: Recorder, session: Session, fact: FactOf<"stop">): void {
@@ -98,7 +100,7 @@ export function applyStop(recorder: Recorder, session: Session, fact: FactOf<"st
     ifRunning: fact.ifRunning,
     subagents: reviewSubagents(recorder, session),
   };
-  nameOpenedTurn(recorder, ref, named, send(recorder, ref, event));
+  nameTurn(recorder, ref, named, send(recorder, ref, event));
 }
 
 function reference({ store }: Recorder, ref: number, key: string | null | undefined): TurnReference {
@@ -109,11 +111,13 @@ function openedTurn({ effects }: Step): number | undefined {
   return effects.find((effect) => effect.type === "recordTurn")?.turn;
 }
 
-function nameOpenedTurn({ store }: Recorder, ref: number, { key }: TurnReference, result: Step): void {
+/** An id that opened no turn names the current one, if that has none of its own. */
+function nameTurn({ store }: Recorder, ref: number, { key }: TurnReference, result: Step): void {
   const opened = openedTurn(result);
-  if (!opened) return;
-  if (key !== null) mark(store, ref, "turn", key, opened);
-  witnessTurn(store, ref, opened, "announced", { text: null, digest: null });
+  const { turn } = result.context;
+  const named = opened ?? (turn?.key === null ? turn.number : undefined);
+  if (key !== null && named) mark(store, ref, "turn", key, named);
+  if (opened) witnessTurn(store, ref, opened, "announced", { text: null, digest: null });
 }
 
 /** A task's calls are filed under its root's turns, so only a root can have an unanswered one. */

@@ -66,8 +66,8 @@ export type Fact =
     /** A transcript line worth keeping, as JSON. `id` tells it from the thread's other lines after a rewrite. */
     | { kind: "line"; id: string; text: string }
     | { kind: "launch" }
-    /** A person's prompt. `key` is the agent's id for the turn. */
-    | { kind: "prompt"; key: string | null; text: string | null }
+    /** A person's prompt. `key` is the agent's id for the turn; `lineKey` tells the line apart where it has none. */
+    | { kind: "prompt"; key: string | null; lineKey?: string; text: string | null }
     /** The thread took in a report. From a hook this wakes it; `turnKey` is the id that its further hooks carry. */
     | { kind: "report"; key: string | null; from: string | null; turnKey?: string | null }
     /** The thread sent a report to another. */

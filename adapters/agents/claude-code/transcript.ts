@@ -176,7 +176,7 @@ function readUser(line: Line<Memo>, row: Row): void {
     const key = row.turnPromptId ?? row.promptId ?? null;
     const from = reportingTask(text);
     if (from === undefined && row.turnOrigin !== "task_notification") {
-      emit({ kind: "prompt", key: key ?? row.uuid ?? `${row.timestamp}:${digest(text)}`, text, at });
+      emit({ kind: "prompt", key, lineKey: key ?? row.uuid ?? `${row.timestamp}:${digest(text)}`, text, at });
     } else emit({ kind: "report", key: key ?? row.uuid ?? null, from: from ?? null, turnKey: key, at });
   }
   keep(line, row.uuid);
