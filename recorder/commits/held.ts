@@ -4,7 +4,8 @@ import type { DiffEntry } from "../../adapters/git/diff.ts";
 import { readObjects } from "../../adapters/git/objects.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import type { StoredChange } from "../../adapters/store/changes.ts";
-import { contentOf, printFile } from "../../adapters/worktree-file.ts";
+import { contentOf, printFile, statOf } from "../../adapters/worktree-file.ts";
+import { hasNearlyAll } from "../../machines/carried.ts";
 import { type Change, type Difference, holds } from "../../machines/change.ts";
 import { ABSENT, type Print, printOf, sameContent, stemsOf } from "../../machines/print.ts";
 
@@ -17,6 +18,9 @@ export interface HeldChange<C = StoredChange> {
   /** Part of it is still uncommitted. */
   remains: boolean;
 }
+
+/** Past this many pairs of a missing file and an added one, no moves are looked for. */
+const MAX_MOVE_PAIRS = 2500;
 
 /** The changes that the diff holds at least part of, and that `also` accepts. It reads only the blobs that it must compare. */
 export function heldChanges<C extends StoredChange>(
@@ -54,6 +58,18 @@ export function heldChanges<C extends StoredChange>(
       ),
     ];
   });
+}
+
+/** The new files that the diff adds under another name. Git cannot see that they moved, since it never had them. */
+export function movedChanges(repository: Repository, diff: DiffEntry[], changes: StoredChange[]): HeldChange[] {
+  const paths = new Set(diff.flatMap(({ path, oldPath }) => [path, oldPath]));
+  const missing = changes.filter(({ path, before, after }) =>
+    (!before || before.size < 0) && after.size > 0 && !paths.has(path) && !statOf(join(repository.root, path))
+  );
+  const added = diff.filter(({ oldBlob }) => oldBlob === null);
+  if (missing.length * added.length > MAX_MOVE_PAIRS) return [];
+  const pairs = missing.flatMap((change) => added.map(({ path }) => ({ ...change, path })));
+  return heldChanges(repository, added, pairs, hasNearlyAll);
 }
 
 /** A diff without the files that these changes wrote from the committed version: they have nothing of an earlier attempt. */

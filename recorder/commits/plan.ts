@@ -12,7 +12,7 @@ import { statOf } from "../../adapters/worktree-file.ts";
 import type { Recorder } from "../recorder.ts";
 import { examineWorktree } from "../shell-changes.ts";
 import { borrowedCheckpoints, copiedCheckpoints } from "./copied.ts";
-import { type HeldChange, heldChanges } from "./held.ts";
+import { type HeldChange, heldChanges, movedChanges } from "./held.ts";
 import type { UnlinkedReason } from "./reasons.ts";
 import { recommitted, type Undone } from "./undone.ts";
 
@@ -77,7 +77,9 @@ export function planCommit(
   const isBorrowed = ({ path, at }: StoredChange) =>
     !!borrowed && at >= borrowed.at && (statOf(join(worktree.root, path))?.ctimeMs ?? 0) <= borrowed.at;
   const pending = pendingChanges(store, worktree.worktree).filter((change) => !isBorrowed(change));
-  const held = pending.length > 0 ? heldChanges(worktree, diff(), pending) : [];
+  const held = pending.length > 0
+    ? [...heldChanges(worktree, diff(), pending), ...movedChanges(worktree, diff(), pending)]
+    : [];
   const sessions = [...new Set([...held.map(({ change }) => change.root), ...borrowed ? [] : runners])];
   const own = held.map(({ change }) => change);
   const carried = [

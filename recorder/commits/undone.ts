@@ -4,7 +4,7 @@ import { listCommits } from "../../adapters/git/commits.ts";
 import { commitDiff, type DiffEntry } from "../../adapters/git/diff.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import type { StoredChange } from "../../adapters/store/changes.ts";
-import { changesOfCheckpoints } from "../../adapters/store/rewrites.ts";
+import { changesOfCheckpoints, type CommittedChange } from "../../adapters/store/rewrites.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { statOf } from "../../adapters/worktree-file.ts";
 import { hasNearlyAll, sharesMost } from "../../machines/carried.ts";
@@ -55,12 +55,15 @@ export function recommitted(
     const changes = changesOfCheckpoints(store, checkpoints);
     const withChanges = new Set(changes.map(({ checkpoint }) => checkpoint));
     const wasKept = exact.size > 0 || changes.some((change) => isSameFile(worktree, change));
+    const held = heldChanges(worktree, diff, changes, wasKept ? sharesMost : hasNearlyAll).map(({ change }) => change);
+    const edited = undone.filter(({ path, oldBlob }) =>
+      !exact.has(path) && held.some((change) => change.path === path) &&
+      diff.some((entry) => entry.path === path && entry.oldBlob === oldBlob)
+    );
     return [
       // A file that comes back whole brings every step of its history, even one that a later step overwrote.
       ...changes.filter(({ path }) => exact.has(path)).map(({ checkpoint }) => checkpoint),
-      ...heldChanges(worktree, diff, changes, wasKept ? sharesMost : hasNearlyAll).map(({ change }) =>
-        change.checkpoint
-      ),
+      ...[...held, ...overwritten(worktree, edited, changes)].map(({ checkpoint }) => checkpoint),
       // Of a teammate's checkpoint, or one whose agent only ran the commit, no more is known than its commit's files.
       ...exact.size === 0 || withChanges.size === checkpoints.length ? [] : linksOf(
         store,
@@ -68,6 +71,12 @@ export function recommitted(
       ).filter((id) => !withChanges.has(id)),
     ];
   });
+}
+
+/** The changes to these files that later ones left nothing of. They go with the file's next commit. */
+function overwritten(worktree: Repository, diff: DiffEntry[], changes: CommittedChange[]): CommittedChange[] {
+  const left = new Set(heldChanges(worktree, diff, changes).map(({ change }) => change));
+  return changes.filter((change) => !left.has(change) && diff.some(({ path }) => path === change.path));
 }
 
 /** A hard reset deletes each file that it changes, so one that is older than the agent's edit has not been through it. */

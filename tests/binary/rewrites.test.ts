@@ -267,3 +267,20 @@ describe("similar lines after a reset", () => {
     expect(box.links()).toEqual(["A"]);
   });
 });
+
+test("a file that is edited after a reset keeps the step that a later one overwrote", () => {
+  const box = new History();
+  for (const name of ["A", "B"]) box.work(name, "f.txt");
+  box.sh("git reset --soft HEAD~2; echo more >>f.txt; git commit -qam Both");
+  expect(box.links()).toEqual(["A", "B"]);
+});
+
+test("a new file that the person moves before committing is still the agent's, and one that they replace is not", () => {
+  const box = new History();
+  new ClaudeSession(box).turn("Moved", "a.txt", line("one") + line("two"));
+  new ClaudeSession(box).turn("Replaced", "b.txt", line("three") + line("four"));
+  box.sh("mv a.txt moved.txt; rm b.txt");
+  box.own("Mine", "mine.txt", line("three") + line("five"));
+  expect(box.links()).toEqual(["Moved"]);
+  expect(box.explain()).toMatchObject([{ files_touched: ["moved.txt"] }]);
+});
