@@ -3,7 +3,8 @@ import * as z from "zod/mini";
 import type { Message } from "./agent.ts";
 import { maybeText } from "./payload.ts";
 
-const blockSchema = z.object({
+/** One block of a message's content. */
+export const blockSchema = z.object({
   type: maybeText,
   text: maybeText,
   id: maybeText,

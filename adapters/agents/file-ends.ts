@@ -6,31 +6,37 @@ import { parseJson } from "../json-text.ts";
 
 /** A JSONL file's first line, parsed. Undefined while it is missing or half written. */
 export function firstRow(path: string): unknown {
-  return withFile(path, (file, size) => {
-    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
-      const lines = readBytes(file, 0, Math.min(window, size)).toString().trimStart().split("\n", 2);
-      if (lines.length > 1 || window >= size) return parseJson(lines[0]!.trim());
-    }
-  });
+  return searchFrom("start", path, (lines) => {
+    const first = lines.findIndex(Boolean);
+    const isWhole = first < lines.length - 1;
+    const row = parseJson(lines[first] ?? "");
+    // A whole line that is not JSON ends the search too.
+    return first >= 0 && (isWhole || row !== undefined) ? { row } : undefined;
+  })?.row;
 }
 
 /** The lines in a file's last bytes, of which the first may be cut. None where there is no such file. */
 export function lastLines(path: string, bytes: number): string[] {
-  return withFile(path, (file, size) => tailOf(file, size, bytes)) ?? [];
+  return withFile(path, (file, size) => linesAt("end", file, size, bytes)) ?? [];
 }
 
-/** What `find` gives for a file's last lines. It is shown ever more of them until it gives something. */
-export function searchTail<T>(path: string, find: (lines: string[]) => T | undefined): T | undefined {
+/** What `find` gives for the lines at one end of a file, of which one may be cut. It gets more until it gives something. */
+export function searchFrom<T>(
+  side: "start" | "end",
+  path: string,
+  find: (lines: string[]) => T | undefined,
+): T | undefined {
   return withFile(path, (file, size) => {
     for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
-      const found = find(tailOf(file, size, window));
+      const found = find(linesAt(side, file, size, window));
       if (found !== undefined || window >= size) return found;
     }
   });
 }
 
-function tailOf(file: number, size: number, bytes: number): string[] {
-  const text = readBytes(file, Math.max(0, size - bytes), Math.min(bytes, size)).toString();
+function linesAt(side: "start" | "end", file: number, size: number, bytes: number): string[] {
+  const length = Math.min(bytes, size);
+  const text = readBytes(file, side === "start" ? 0 : size - length, length).toString();
   return text.split("\n").map((line) => line.trim());
 }
 

@@ -3,7 +3,7 @@ import { codeOf, Failure } from "../failure.ts";
 import { parseJson } from "../json-text.ts";
 
 /** Payloads carry whole files and command output. Past this size one is refused; the transcript still tells the rest. */
-export const MAX_INPUT_BYTES = 32 << 20;
+const MAX_INPUT_BYTES = 32 << 20;
 
 /** All of stdin. It is read to its end even when too long, so that the agent's write never fails. */
 export function readStdin(): Buffer {

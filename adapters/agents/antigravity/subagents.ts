@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
-import { firstRow, searchTail } from "../file-ends.ts";
+import { firstRow, searchFrom } from "../file-ends.ts";
 import type { JsonlCursor } from "../jsonl-reader.ts";
 import { maybeText } from "../payload.ts";
 import { brainOf, conversationIn, isConversationId, linkFile } from "./brain.ts";
@@ -26,7 +26,7 @@ export const origin: NonNullable<Agent["origin"]> = (thread) => {
 
   const parent = conversationIn(brain, sender);
   const role = roleInLinkFile(linkFile(brain, sender, thread.id), thread.id) ??
-    searchTail(parent.transcript, (lines) => roleInLines(lines, thread.id));
+    searchFrom("end", parent.transcript, (lines) => roleInLines(lines, thread.id));
   return role && { parent, type: role.type, description: role.description };
 };
 

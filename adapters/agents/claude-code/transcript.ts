@@ -2,8 +2,10 @@
 import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { areCounts, type Call, type Tokens } from "../../../machines/usage.ts";
+import { blockSchema } from "../content-blocks.ts";
 import type { Edit, FactOf } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
+import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { isSubagentTranscript } from "./subagents.ts";
 import { EDIT_TOOLS, parseToolInput, reportingTask, toolOf } from "./tools.ts";
@@ -24,16 +26,6 @@ const usageSchema = z.object({
   cache_read_input_tokens: figure,
   cache_creation_input_tokens: figure,
   cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: figure, ephemeral_1h_input_tokens: figure })),
-});
-
-const blockSchema = z.object({
-  type: maybeText,
-  text: maybeText,
-  id: maybeText,
-  name: maybeText,
-  input: z.optional(z.unknown()),
-  tool_use_id: maybeText,
-  is_error: z.nullish(z.boolean()),
 });
 
 const callFields = {
@@ -182,9 +174,8 @@ function readUser(line: Line<Memo>, row: Row): void {
   keep(line, row.uuid);
   for (const { tool_use_id: key, is_error } of results) {
     if (!key) continue;
-    const edits = Object.hasOwn(memo.edits, key) ? memo.edits[key] : undefined;
+    const edits = takeOpenCall(memo.edits, key);
     if (edits || is_error) emit({ kind: "tool_end", tool: { key, edits }, failed: !!is_error, at });
-    delete memo.edits[key];
   }
 }
 

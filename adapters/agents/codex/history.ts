@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { namesBelow } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
+import { textOf } from "../content-blocks.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { codexHome } from "./folders.ts";
 import { metaOf } from "./rollouts.ts";
@@ -37,10 +38,6 @@ const row = z.object({
 });
 
 type Said = [role: Message["role"], text: string | null | undefined];
-
-function textOf(content: z.infer<typeof parts> = []): string {
-  return content.flatMap(({ text }) => text ?? []).join("\n");
-}
 
 function saidInItem(done: z.infer<typeof item>): Said[] {
   switch (done.type) {

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import type { Edit, Fact } from "../facts.ts";
 import { firstRow } from "../file-ends.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
+import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { callOf, sharedKey, usageSchema } from "./calls.ts";
 import { EDIT_TOOLS, editsOf, isNotification, parseArguments, taskKey } from "./tools.ts";
@@ -147,10 +148,8 @@ function readResult(entry: Entry): void {
   const result = parseInput(resultSchema, row.data, "tool result");
   keep(entry, result);
   const { toolCallId: key, success, fileEdits } = result;
-  const asked = Object.hasOwn(memo.edits, key) ? memo.edits[key] : undefined;
-  delete memo.edits[key];
-  const task = Object.hasOwn(memo.tasks, key) ? memo.tasks[key] : undefined;
-  delete memo.tasks[key];
+  const asked = takeOpenCall(memo.edits, key);
+  const task = takeOpenCall(memo.tasks, key);
   // A call that the person or another hook denied fires no hook afterwards.
   if (task && success === false) emit({ kind: "tool_end", tool: { key: task }, failed: true });
   // The result has absolute paths; the request has what was written.

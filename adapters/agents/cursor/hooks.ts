@@ -4,6 +4,7 @@ import * as z from "zod/mini";
 import type { Call } from "../../../machines/usage.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Thread, Tool } from "../facts.ts";
+import { inclusiveTokens } from "../inclusive-tokens.ts";
 import { maybeCount, maybeText, parseInput, safeId } from "../payload.ts";
 import { ownerOf, transcriptIn } from "./folders.ts";
 import { briefOf } from "./subagents.ts";
@@ -134,17 +135,18 @@ export function turnCallKey(conversation: string, generation: string): string {
 }
 
 function callOf(payload: Payload): Call {
-  const { input_tokens, output_tokens, model_id, model } = payload;
-  const cacheRead = payload.cache_read_tokens ?? 0;
-  const cacheWrite = payload.cache_write_tokens ?? 0;
-  const input = Math.max(0, (input_tokens ?? 0) - cacheRead - cacheWrite);
-  const tokens = { input, cacheRead, cacheWrite, cacheWrite1h: 0, output: output_tokens ?? 0 };
-  const known = typeof (input_tokens ?? output_tokens) === "number";
+  const { model_id, model } = payload;
+  const tokens = inclusiveTokens({
+    input: payload.input_tokens,
+    cacheRead: payload.cache_read_tokens,
+    cacheWrite: payload.cache_write_tokens,
+    output: payload.output_tokens,
+  });
   return {
-    key: turnCallKey(payload.conversation_id, payload.generation_id || Object.values(tokens).join()),
+    key: turnCallKey(payload.conversation_id, payload.generation_id || JSON.stringify(tokens)),
     model: model_id || model || null,
     at: 0,
-    tokens: known ? tokens : null,
+    tokens,
     estimated: true,
     apiCalls: null,
   };

@@ -7,6 +7,7 @@ import type { Reader } from "../agent.ts";
 import { type Block, blocksOf, textOf } from "../content-blocks.ts";
 import type { Edit, Fact } from "../facts.ts";
 import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
+import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, timeOf } from "../payload.ts";
 import { readCounter } from "./counter.ts";
 import { parseToolInput, promptText, toolOf } from "./tools.ts";
@@ -83,8 +84,7 @@ function readLine(line: Line<Memo>, onAnswer: () => void): void {
 
 function readResult({ memo, emit }: Line<Memo>, { tool_use_id: key, is_error, content }: Block, at?: number): void {
   if (!key) return;
-  const call = Object.hasOwn(memo.open, key) ? memo.open[key] : undefined;
-  delete memo.open[key];
+  const call = takeOpenCall(memo.open, key);
   const output = textOf(content);
   const worker = call === "task" && output.match(/\b(?:task|session)_id\W+(\w[\w-]*)/)?.[1];
   if (worker && !memo.workers.includes(worker)) memo.workers.push(worker);

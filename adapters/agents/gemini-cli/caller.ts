@@ -2,11 +2,10 @@
  * Finds who is behind a tool hook. A subagent's hooks carry its parent's ids and no call id, but whoever makes a tool
  * call has written it to the end of its own transcript by then.
  */
-import { closeSync, fstatSync, openSync, statSync } from "node:fs";
-import { unlessMissing } from "../../failure.ts";
-import { MAX_LINE_BYTES, readBytes } from "../../file-lines.ts";
+import { statSync } from "node:fs";
 import { parseJson } from "../../json-text.ts";
 import type { Origin } from "../facts.ts";
+import { searchFrom } from "../file-ends.ts";
 import { type ChatMessage, isOver, messageSchema, textsOf, type ToolCall } from "./message.ts";
 import { type Chat, subagents } from "./subagents.ts";
 import { delegationOf, parseToolInput, SPAWN_TOOL, type ToolInput } from "./tools.ts";
@@ -69,22 +68,10 @@ function describe({ id, transcript }: Chat, delegations: ToolCall[]): Caller["su
 
 /** The first or last message of the conversation, at a cost that does not depend on what lies between. */
 function messageAt(side: "start" | "end", transcript: string): ChatMessage | undefined {
-  const file = unlessMissing(() => openSync(transcript, "r"));
-  if (file === null) return undefined;
-  try {
-    const { size } = fstatSync(file);
-    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
-      const length = Math.min(window, size);
-      const lines = readBytes(file, side === "start" ? 0 : size - length, length).toString().split("\n");
-      for (const line of side === "start" ? lines : lines.reverse()) {
-        // A line that the window cuts is not JSON.
-        const message = line.includes('"type"') ? messageSchema.safeParse(parseJson(line)).data : undefined;
-        if (message?.type === "user" || message?.type === "gemini") return message;
-      }
-      if (length === size) break;
+  return searchFrom(side, transcript, (lines) => {
+    for (const line of side === "start" ? lines : lines.reverse()) {
+      const message = line.includes('"type"') ? messageSchema.safeParse(parseJson(line)).data : undefined;
+      if (message?.type === "user" || message?.type === "gemini") return message;
     }
-    return undefined;
-  } finally {
-    closeSync(file);
-  }
+  });
 }

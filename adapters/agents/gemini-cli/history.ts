@@ -1,11 +1,9 @@
-import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { unlessMissing } from "../../failure.ts";
-import { readBytes } from "../../file-lines.ts";
 import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
-import { maybeText, timeOf } from "../payload.ts";
+import { firstRow } from "../file-ends.ts";
+import { maybeText, safeId, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
 import { messageSchema, textsOf, type ToolCall } from "./message.ts";
 import { subagents } from "./subagents.ts";
@@ -14,6 +12,8 @@ import { resume } from "./resume.ts";
 const results = z.array(
   z.object({ functionResponse: z.optional(z.object({ response: z.object({ output: maybeText, error: maybeText }) })) }),
 );
+
+const header = z.object({ sessionId: safeId });
 
 function messagesOf(line: unknown): Message[] {
   const { data } = messageSchema.safeParse(line);
@@ -38,13 +38,7 @@ function entriesOf(folder: string): string[] {
 
 /** A file's name has only the start of its session's id. The header has all of it. */
 function sessionIdIn(transcript: string): string | undefined {
-  const file = unlessMissing(() => openSync(transcript, "r"));
-  if (file === null) return undefined;
-  try {
-    return readBytes(file, 0, 1024).toString().match(/"sessionId": ?"(\w[\w.-]*)"/)?.[1];
-  } finally {
-    closeSync(file);
-  }
+  return header.safeParse(firstRow(transcript)).data?.sessionId;
 }
 
 export const history: AgentHistory = {
