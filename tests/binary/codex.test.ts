@@ -128,3 +128,15 @@ test("doctor names an untrusted project, a worktree without hooks and a broken c
   expect(doctor(sandbox)).toContain(`cannot tell whether the hooks are trusted: ${config}`);
   expect(doctor(sandbox)).not.toContain("hunter2");
 });
+
+test("a subagent's stop that names only its parent's transcript adds no call of unknown size", () => {
+  const sandbox = new Sandbox({ agents: ["codex"] });
+  const fileOf = (id) => `${sandbox.home}/.codex/sessions/2026/01/01/rollout-${id}.jsonl`;
+  const common = { session_id: "p", agent_id: "c", turn_id: "t", cwd: sandbox.repo };
+  for (const input_tokens of [10, 20]) {
+    sandbox.append(fileOf("c"), { type: "token_usage_record", payload: { usage: { input_tokens } } });
+  }
+  sandbox.hook("codex", "SubagentStart", { ...common, transcript_path: fileOf("c") });
+  sandbox.hook("codex", "SubagentStop", { ...common, transcript_path: fileOf("p"), agent_transcript_path: null });
+  expect(sandbox.sessions()).toMatchObject([{ total_token_usage: { input_tokens: 30, unknown_calls: 0 } }]);
+});

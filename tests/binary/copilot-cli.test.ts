@@ -162,3 +162,11 @@ test.each(["hook", "transcript"])("a task whose failure the %s tells of gives it
   }
   expect(["a", "c"].map(spawn)).toEqual([null, "spawn_limit"]);
 });
+
+test("calls with the same figures and the same wait each count, though another comes between them", () => {
+  const { sandbox, session, log } = start();
+  const calls = [session.call(), session.call({ inputTokens: 500 }), session.call()];
+  for (const { data } of calls) data.usage.timeToFirstTokenMs = 3;
+  log(...calls, calls[0]);
+  expect(sandbox.sessions()).toMatchObject([{ token_usage: { api_call_count: 3 } }]);
+});

@@ -39,7 +39,7 @@ export function observe(event: string, input: unknown): Observation {
     origin: agent_id ? { parent: { id: session_id, transcript: null }, type: payload.agent_type } : undefined,
     cwd: payload.cwd || process.cwd(),
     model: payload.model,
-    facts: [...transcript ? [] : unloggedCalls(event, payload), ...factsOf(event, payload)],
+    facts: [...transcript || payload.transcript_path ? [] : unloggedCalls(event, payload), ...factsOf(event, payload)],
     gate: event === "PreToolUse" ? gateOf(payload) : undefined,
     payload: patch ? { ...payload, tool_input: { command: patchHeaders(patch) } } : payload,
   };

@@ -1,5 +1,6 @@
 /** Reads Codex's transcripts. */
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import type { Agent } from "../agent.ts";
 import type { Edit } from "../facts.ts";
 import { inclusiveTokens } from "../inclusive-tokens.ts";
@@ -123,7 +124,7 @@ function readUsage(line: Line<Memo>, { ordinal }: Row): void {
     cacheWrite: usage?.cache_write_input_tokens,
     output: usage?.output_tokens,
   });
-  const key = `${owner}:${response_id || (ordinal ?? timestamp)}`;
+  const key = `${owner}:${response_id || (ordinal ?? digest(line.text))}`;
   const call = { key, model: model ?? null, at: timeOf(timestamp) ?? 0, tokens, estimated: false, apiCalls: 1 };
   if (owner !== line.thread.id) return line.emit({ kind: "call", call, copy: "inherited" });
   const { memo, thread, callsOnly } = line;

@@ -15,10 +15,14 @@ interface Memo {
   edits: Record<string, Edit[]>;
   /** The keys by which the budget knows the `task` calls that have no result yet, by tool call. */
   tasks: Record<string, string>;
-  lastCall: { key: string; sequence: number | null } | null;
+  /** The keys of the latest calls, each with its line's own key. */
+  recentCalls: [shared: string, own: string][];
   /** The branch that the session started on, for reports on sessions that no hook saw. */
   branch?: string | null;
 }
+
+/** How many calls back one with the same figures and the same wait is looked for. */
+const TWIN_REACH = 16;
 
 const rowSchema = z.lazy(() =>
   z.object({
@@ -78,7 +82,7 @@ const READERS = new Map<unknown, (entry: Entry) => void>([
 ]);
 
 export const readTranscript = jsonlReader<Memo>({
-  start: () => ({ turnKey: null, edits: {}, tasks: {}, lastCall: null }),
+  start: () => ({ turnKey: null, edits: {}, tasks: {}, recentCalls: [] }),
   callMarker: "inputTokens",
   read(line) {
     const reader = READERS.get(line.row instanceof Object && "type" in line.row ? line.row.type : null);
@@ -104,12 +108,14 @@ function readCall(entry: Entry, field: string): void {
   const { sourceSessionId: source, sequence = null } = usage.accounting ?? {};
   // The lines that a fork copied name their source.
   const owner = agentId ?? source ?? thread.id;
-  const ownKey = source && sequence !== null ? `${source}:${sequence}` : id ?? `${owner}:${timestamp}`;
+  const ownKey = source && sequence !== null
+    ? `${source}:${sequence}`
+    : id ?? `${owner}:${timestamp}:${usage.inputTokens}:${usage.outputTokens}`;
   const call = callOf(sharedKey(owner, usage) ?? ownKey, timeOf(timestamp) ?? 0, usage);
   // With a coarse clock, two calls can have the same figures and the same wait.
-  const isTwin = memo.lastCall?.key === call.key && memo.lastCall.sequence !== sequence;
-  if (isTwin) call.key += `:${sequence}`;
-  else memo.lastCall = { key: call.key, sequence };
+  const twin = memo.recentCalls.find(([shared]) => shared === call.key);
+  if (!twin) memo.recentCalls = [...memo.recentCalls.slice(1 - TWIN_REACH), [call.key, ownKey]];
+  else if (twin[1] !== ownKey) call.key = ownKey;
   if (entry.callsOnly && memo.branch === undefined) memo.branch = startingBranch(thread.transcript!);
   emit({ kind: "call", call, branch: memo.branch, copy: agentId || owner === thread.id ? undefined : "suspected" });
   // A subagent's commands get this id as COPILOT_AGENT_SESSION_ID.
