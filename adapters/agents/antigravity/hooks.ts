@@ -1,6 +1,7 @@
 /** Reads Antigravity's hook payloads. */
 import { existsSync } from "node:fs";
 import * as z from "zod/mini";
+import { digest } from "../../../machines/digest.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Tool } from "../facts.ts";
 import { maybeText, parseInput, safeId } from "../payload.ts";
@@ -10,6 +11,7 @@ import {
   effectOf,
   listArgument,
   requestedRoles,
+  spawnDigest,
   textArgument,
   type ToolCall,
   toolCallSchema,
@@ -42,12 +44,15 @@ export function observe(event: string, input: unknown): Observation {
   const payload = parseInput(payloadSchema, input, "not an Antigravity payload");
   const { toolCall } = payload;
   const args = Object.entries(toolCall?.args ?? {}).filter(([name]) => KEPT_ARGUMENTS.includes(name));
+  const gate = event === "PreToolUse" && toolCall ? gateOf(toolCall, toolOf(payload).key) : undefined;
   return {
     thread: { id: payload.conversationId, transcript: fullTranscript(payload.transcriptPath) },
     cwd: payload.cwd || payload.workspacePaths?.[0] || process.cwd(),
     model: payload.modelName || null,
     facts: factsOf(event, payload),
-    gate: event === "PreToolUse" && toolCall ? gateOf(toolCall, toolOf(payload).key) : undefined,
+    // A rewind uses step indexes again, so only the whole call tells a repeated hook from another spawn.
+    deliveryKey: gate?.kind === "spawn" && gate.key ? `${gate.key}:${digest(JSON.stringify(toolCall))}` : undefined,
+    gate,
     payload: { ...payload, toolCall: toolCall && { ...toolCall, args: Object.fromEntries(args) } },
   };
 }
@@ -83,6 +88,7 @@ function factsOf(event: string, payload: Payload): Fact[] {
 function toolOf({ toolCall, stepIdx }: Payload): Tool {
   const effect = toolCall ? effectOf(toolCall) : {};
   if (typeof stepIdx !== "number") return { ...effect, key: toolCall?.id ?? null };
+  if (toolCall?.name === "invoke_subagent") return { key: `${stepIdx}:${spawnDigest(toolCall)}` };
   return {
     ...effect,
     key: effect.edits ? editKey(stepIdx, effect.edits) : `${stepIdx}:${toolCall?.id ?? toolCall?.name}`,

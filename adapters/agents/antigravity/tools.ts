@@ -69,3 +69,8 @@ export function effectOf({ name, args }: ToolCall): Omit<Tool, "key"> {
 export function editKey(step: number, edits: Tool["edits"]): string {
   return `${step}:${digest(JSON.stringify(edits))}`;
 }
+
+/** Stands for what an `invoke_subagent` call asks for, and holds none of its text. */
+export function spawnDigest(call: ToolCall): number {
+  return digest(JSON.stringify(requestedRoles(call)));
+}

@@ -5,12 +5,13 @@ import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { parseInput, timeOf } from "../payload.ts";
 import { isConversationId } from "./brain.ts";
 import { createdIds, followStep, promptText, sendersOf, type Step, stepSchema } from "./steps.ts";
-import { editKey, effectOf, textArgument, type ToolCall } from "./tools.ts";
+import { editKey, effectOf, spawnDigest, textArgument, type ToolCall } from "./tools.ts";
 
 /** What is remembered of a tool call until its result comes. It is stored, so it holds none of the call's text. */
 interface OpenCall {
   edits?: Edit[];
-  spawns?: true;
+  /** Its `spawnDigest`, where it starts subagents. */
+  spawn?: number;
   recipient?: string;
 }
 
@@ -44,8 +45,13 @@ function readLifecycle({ memo, emit }: Line<Memo>, step: Step, key: string): voi
   sendersOf(step).forEach((from, index) => emit({ kind: "report", key: `${key}:${index}`, from, at }));
 
   const call = followStep(step, memo.open, openCallOf);
-  if (call?.spawns) memo.created.push(...createdIds(step).filter(isConversationId));
-  if (step.status === "ERROR") return;
+  const failed = step.status === "ERROR";
+  if (call?.spawn !== undefined) {
+    memo.created.push(...createdIds(step).filter(isConversationId));
+    // A spawn that the person or another hook denied fires no hook afterwards.
+    if (failed) emit({ kind: "tool_end", tool: { key: `${step.step_index}:${call.spawn}` }, failed, at });
+  }
+  if (failed) return;
   if (call?.recipient) emit({ kind: "sent", key, to: call.recipient, at });
   if (call?.edits) {
     emit({
@@ -58,7 +64,7 @@ function readLifecycle({ memo, emit }: Line<Memo>, step: Step, key: string): voi
 }
 
 function openCallOf(call: ToolCall): OpenCall {
-  if (call.name === "invoke_subagent") return { spawns: true };
+  if (call.name === "invoke_subagent") return { spawn: spawnDigest(call) };
   if (call.name !== "send_message") return { edits: effectOf(call).edits };
   const recipient = textArgument(call.args, "Recipient");
   return recipient && isConversationId(recipient) ? { recipient } : {};
