@@ -9,7 +9,7 @@ import type { Fact, Observation, Origin, Thread } from "./facts.ts";
 export type Cursor = unknown;
 
 export interface ReadOptions {
-  /** Only `call` facts are wanted, so other lines need not be parsed. */
+  /** Only `call` facts are wanted, so other lines need not be parsed. They still move the position. */
   callsOnly?: boolean;
 }
 

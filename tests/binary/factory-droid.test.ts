@@ -164,3 +164,15 @@ test("a Task hook without an id counts once when it is repeated, and twin calls 
   expect(spawnsAfter("Look", "t2")).toBe(2);
   expect(spawnsAfter("Count", "t3", "t4")).toBe(4);
 });
+
+test("lines that are written after the last hook reach the checkpoint, though the total stands still", () => {
+  const sandbox = new Sandbox({ agents: ["factory-droid"] });
+  const { hook, say } = droid(sandbox);
+  say("user", "Add a");
+  sandbox.write("a.txt", "a\n");
+  hook("PostToolUse", { tool_name: "Create", tool_input: { file_path: "a.txt" } });
+  hook("Stop");
+  say("assistant", "Written late");
+  sandbox.commit("Add a");
+  expect(sandbox.turnbook(["explain", "--transcript"])).toContain("Written late");
+});

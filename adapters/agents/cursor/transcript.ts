@@ -5,6 +5,7 @@ import type { Reader } from "../agent.ts";
 import { textOf } from "../content-blocks.ts";
 import { lastLines } from "../file-ends.ts";
 import { jsonlReader } from "../jsonl-reader.ts";
+import { passLines } from "../pass-lines.ts";
 import { maybeText, parseInput } from "../payload.ts";
 import { onDisk, ownerOf } from "./folders.ts";
 
@@ -31,7 +32,9 @@ const readLines = jsonlReader<{ messages: number }>({
 });
 
 export const read: Reader = ({ id, transcript }, cursor, emit, options) =>
-  options?.callsOnly ? cursor : readLines({ id, transcript: onDisk(transcript) }, cursor, emit);
+  options?.callsOnly
+    ? passLines({ id, transcript: onDisk(transcript) }, cursor)
+    : readLines({ id, transcript: onDisk(transcript) }, cursor, emit);
 
 /** The person's words in a message, without the tags that Cursor wraps them in. */
 export function promptText(text: string): string {

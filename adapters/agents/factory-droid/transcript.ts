@@ -8,6 +8,7 @@ import { type Block, blocksOf, textOf } from "../content-blocks.ts";
 import type { Edit, Fact } from "../facts.ts";
 import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
+import { passLines } from "../pass-lines.ts";
 import { maybeText, parseInput, timeOf } from "../payload.ts";
 import { readCounter } from "./counter.ts";
 import { parseToolInput, promptText, toolOf } from "./tools.ts";
@@ -39,9 +40,10 @@ export const read: Reader = (thread, cursor, emit, { callsOnly = false } = {}) =
   const { version: counter, reading } = readCounter(thread, before.counter);
   if (callsOnly) {
     const call = reading && riseOf(reading, before.last);
-    if (!call) return cursor;
-    emit({ kind: "call", call });
-    return { ...before, counter, last: { key: call.key, at: call.at } } satisfies Position;
+    if (call) emit({ kind: "call", call });
+    const lines = passLines(thread, before.lines) as Position["lines"];
+    if (lines === before.lines && counter === before.counter) return cursor;
+    return { lines, counter, last: call ? { key: call.key, at: call.at } : before.last } satisfies Position;
   }
 
   // A rise belongs to the turn of the last answer, so a prompt that has none yet waits until the rise is told.
