@@ -9,8 +9,7 @@ const COLOURS: Record<Check["level"], Style> = { ok: "green", warning: "yellow",
 /** `doctor [--fix]`. It exits 1 when a problem remains. */
 export async function run({ fix, json }: JsonOption & { fix?: boolean }): Promise<void> {
   const repository = currentRepository();
-  if (fix) await repair(repository);
-  const checks = await diagnose(repository);
+  const checks = [...fix ? await repair(repository) : [], ...await diagnose(repository)];
   const ok = checks.every(({ level }) => level !== "problem");
   if (json) printJson({ ok, checks });
   else print(table(checks.map(row)));

@@ -1,7 +1,10 @@
 /** Brings the store up to date with everything that happened without a hook. Every command and commit does this first. */
+import { rmSync } from "node:fs";
 import { liveness } from "../adapters/processes.ts";
+import { findCheckpoint } from "../adapters/store/checkpoints.ts";
 import { familyOf, type Session, sessionByRef, updateSession, watchedRoots } from "../adapters/store/sessions.ts";
 import { deleteBaselines, unexaminedShells } from "../adapters/store/shells.ts";
+import { readText } from "../adapters/text-file.ts";
 import { IN_TURN } from "../machines/session/events.ts";
 import { updateActivity } from "./activity.ts";
 import { review } from "./lifecycle.ts";
@@ -15,8 +18,19 @@ const LATE_FLUSH_MS = 10 * 60_000;
 
 /** Applies spooled hooks, reads every open session's transcripts, and ends the sessions whose process is gone. */
 export async function catchUp(recorder: Recorder): Promise<void> {
+  await restoreLostTransactions(recorder);
   await drainSpool(recorder);
   await catchUpRoots(recorder, watchedRoots(recorder.store));
+}
+
+/** SQLite drops a damaged log without a word. What checkpoints took in that time must not be claimed again. */
+async function restoreLostTransactions(recorder: Recorder): Promise<void> {
+  const { store, paths } = recorder;
+  const last = readText(paths.lastWritten);
+  if (!last || findCheckpoint(store, last)) return;
+  await (await import("./rebuild/restore.ts")).restoreUnknown(recorder, "linked");
+  rmSync(paths.lastWritten, { force: true });
+  recorder.fault("store", "it had lost its latest changes, which were restored from checkpoints and transcripts");
 }
 
 /** Ends the sessions whose process is gone, and reads no others. */

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { dirtyFiles, stashedSince } from "../adapters/git/status.ts";
 import { dropChange, type StoredChange } from "../adapters/store/changes.ts";
+import { readSpool } from "../adapters/store/spool.ts";
 import { contentOf, printFile } from "../adapters/worktree-file.ts";
 import { isDiscarded } from "../machines/change.ts";
 import { stemsOf } from "../machines/print.ts";
@@ -12,6 +13,10 @@ import type { Recorder } from "./recorder.ts";
  * left. One that may be in a stash stays, since it can come back.
  */
 export function prunePending(recorder: Recorder, changes: StoredChange[]): StoredChange[] {
+  // A change that looks gone may be in a commit that still waits to be linked.
+  if (changes.length === 0 || readSpool<{ kind: string }>(recorder.paths).some(({ item }) => item?.kind === "commit")) {
+    return changes;
+  }
   const gone = new Set<StoredChange>();
   for (const [name, group] of Map.groupBy(changes, ({ worktree }) => worktree)) {
     const worktree = recorder.worktree(name);

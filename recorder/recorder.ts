@@ -21,8 +21,8 @@ export class Recorder {
   #keepsText: boolean | undefined;
 
   /** Throws where the store is missing or unusable. `patienceMs` is how long to wait for another process's write. */
-  constructor(readonly repository: Repository, patienceMs: number) {
-    this.paths = storePaths(repository.commonDir);
+  constructor(readonly repository: Repository, patienceMs: number, paths = storePaths(repository.commonDir)) {
+    this.paths = paths;
     this.store = new Store(this.paths, patienceMs);
   }
 

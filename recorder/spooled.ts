@@ -2,12 +2,14 @@
 import { isAgentName } from "../adapters/agents/list.ts";
 import { now } from "../adapters/clock.ts";
 import { messageOf } from "../adapters/failure.ts";
+import { allPendingChanges } from "../adapters/store/changes.ts";
 import { mark } from "../adapters/store/marks.ts";
 import { readSpool, removeSpooled } from "../adapters/store/spool.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import { applyHook } from "./apply-hook.ts";
 import type { FinishedCommit } from "./commits/finished.ts";
 import type { Delivery } from "./delivery.ts";
+import { prunePending } from "./pending.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Applies what waits in the spool, in order and each once, however many readers race for it. */
@@ -31,4 +33,5 @@ export async function drainSpool(recorder: Recorder): Promise<void> {
     }
     removeSpooled(spooled);
   }
+  if (waiting.some(({ item }) => item?.kind === "commit")) prunePending(recorder, allPendingChanges(store));
 }

@@ -1,5 +1,5 @@
 /** The bare repository of checkpoints. It is apart from the user's, so that no push, log or prune of theirs meets it. */
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readObjects } from "../git/objects.ts";
 import { git, type GitOptions } from "../git/run.ts";
@@ -70,10 +70,23 @@ export function writeTrees(paths: Archive, trees: Map<string, Tree>): Map<string
   const input = Buffer.concat(
     [...stream, "done\n"].map((piece) => typeof piece === "string" ? Buffer.from(piece) : piece),
   );
-  const blobs = git(["fast-import", "--quiet", "--force", "--done"], { ...inArchive(paths), input }).split("\n");
+  const blobs = importStream(paths, input, [...trees.keys()]).split("\n");
   const written = new Map(Array.from(trees.keys(), (id) => [id, new Map<string, string>()]));
   marked.forEach(([id, path], index) => written.get(id)!.set(path, blobs[index]!));
   return written;
+}
+
+/** Turnbook's writers take turns, so a ref that stays locked was left so by a git that was killed. */
+function importStream(paths: Archive, input: Buffer, ids: string[]): string {
+  const run = () => git(["fast-import", "--quiet", "--force", "--done"], { ...inArchive(paths), input });
+  try {
+    return run();
+  } catch (error) {
+    const locks = ids.map((id) => join(paths.checkpoints, `${refOf(id)}.lock`)).filter((lock) => existsSync(lock));
+    if (locks.length === 0) throw error;
+    for (const lock of locks) rmSync(lock, { force: true });
+    return run();
+  }
 }
 
 /** Objects of the archive, by id or as `<ref>:<path>`. */

@@ -110,11 +110,17 @@ export function transcriptPath({ folder }: { folder: string }): string {
   return `${folder}/transcript.jsonl`;
 }
 
+/** Whether the text of a `metadata.json` is from a newer version. */
+export function isNewer(text: string): boolean {
+  const { data } = z.object({ format_version: z.number() }).safeParse(parseJson(text));
+  return (data?.format_version ?? 0) > FORMAT_VERSION;
+}
+
 export function parseMetadata(id: string, text: string): Metadata {
   const json = parseJson(text);
   const result = (built ??= schemas()).metadata.safeParse(json);
   if (result.success && result.data.checkpoint_id === id) return result.data;
-  if ((z.object({ format_version: z.number() }).safeParse(json).data?.format_version ?? 0) > FORMAT_VERSION) {
+  if (isNewer(text)) {
     throw new Failure(`checkpoint ${id} is from a newer version of Turnbook; upgrade to read it`);
   }
   throw new Failure(

@@ -63,7 +63,9 @@ function hasWork(hook: GitHook, variables: string[]): string {
   const isFollowed = '[ "$turnbook_git/turnbook/followed/${turnbook_own##*/}" -nt "$turnbook_own/ORIG_HEAD" ]';
   const mayRecommit = all(state("commondir"), state("ORIG_HEAD"), `! ${isFollowed}`);
   const reasons = hook === "post-commit" ? ranByAgent : any(ranByAgent, borrows, mayRecommit);
-  return `${any(marker("active"), all(marker("enabled"), reasons))} &&\n    ! ${replays}`;
+  // A commit that is made while the store's folder is gone is kept for the rebuild.
+  const isLost = all('[ ! -d "$turnbook_git/turnbook" ]', '[ -d "$turnbook_git/turnbook.git" ]');
+  return `${any(marker("active"), isLost, all(marker("enabled"), reasons))} &&\n    ! ${replays}`;
 }
 
 /** Whether a script holds our lines. */

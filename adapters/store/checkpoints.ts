@@ -55,7 +55,7 @@ export function claimCall(store: Store, checkpoint: string, agent: string, key: 
   );
 }
 
-/** Notes that a sealed checkpoint's ref is up to date. */
+/** Notes that nothing more is to be written to the checkpoint's ref. */
 export function markAmended(store: Store, id: string): void {
   store.run("UPDATE checkpoints SET stale = 0 WHERE id = ?", id);
 }

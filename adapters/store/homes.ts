@@ -1,7 +1,7 @@
 /** Which repository each session belongs to, across all of the user's: one symlink per session. */
-import { lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf } from "../failure.ts";
+import { codeOf, unlessMissing } from "../failure.ts";
 import { userFolder } from "../user-folders.ts";
 
 function pointerOf(agent: string, id: string): string {
@@ -25,6 +25,16 @@ export function claimHome(agent: string, id: string, commonDir: string): string 
     if (codeOf(error) === "EEXIST") return readlinkSync(pointer);
   }
   return commonDir;
+}
+
+/** Each of an agent's sessions and tasks with its home, in the order in which they were first recorded. */
+export function allHomes(agent: string): Map<string, string> {
+  const ids = (unlessMissing(() => readdirSync(join(userFolder(), "homes", agent))) ?? []).map(decodeURIComponent);
+  const found = ids.flatMap((id) => {
+    const stat = lstatSync(pointerOf(agent, id), { throwIfNoEntry: false });
+    return stat?.isSymbolicLink() ? [{ id, since: stat.mtimeMs, home: readlinkSync(pointerOf(agent, id)) }] : [];
+  });
+  return new Map(found.sort((a, b) => a.since - b.since).map(({ id, home }) => [id, home]));
 }
 
 export function forgetHome(agent: string, id: string): void {

@@ -10,6 +10,8 @@ export interface StorePaths {
   database: string;
   /** The bare repository of checkpoints. */
   checkpoints: string;
+  /** Names the checkpoint that was written last. A store that does not know it has lost transactions. */
+  lastWritten: string;
   personalSettings: string;
   /** Which settings files hold a budget. It is outside `folder`, to outlive it. */
   budgetMarks: string;
@@ -43,6 +45,7 @@ export function storePaths(commonDir: string): StorePaths {
     folder,
     database: `${folder}/ledger.db`,
     checkpoints: `${folder}.git`,
+    lastWritten: `${folder}.git/last-written`,
     personalSettings: `${folder}/settings.json`,
     budgetMarks: `${folder}.budget`,
     undo: `${folder}/undo`,

@@ -15,8 +15,11 @@ export interface Spooled<Item> {
 
 /** Keeps an item for later. False when it could be written nowhere. */
 export function spool(paths: StorePaths, item: object): boolean {
-  const name = `${Math.round(performance.timeOrigin * 1000)}-${process.pid}.json`;
   return writeBesideStore(paths, (folder) => {
+    // After whatever waits already, even if the clock has gone back since.
+    const last = parseInt(spooledFiles(paths).at(-1)?.name ?? "") || 0;
+    const order = Math.max(Math.round(performance.timeOrigin * 1000), last + 1);
+    const name = `${String(order).padStart(16, "0")}-${process.pid}.json`;
     mkdirSync(`${folder}/spool`, { recursive: true, mode: 0o700 });
     writeAtomically(`${folder}/spool/${name}`, JSON.stringify(item));
   });
@@ -24,11 +27,15 @@ export function spool(paths: StorePaths, item: object): boolean {
 
 /** What waits, oldest first. */
 export function readSpool<Item>(paths: StorePaths): Spooled<Item>[] {
+  return spooledFiles(paths)
+    .map((entry) => ({ ...entry, item: parseJson(readText(entry.file) ?? "") as Item | undefined }));
+}
+
+function spooledFiles(paths: StorePaths): Omit<Spooled<unknown>, "item">[] {
   return sideFolders(paths).map((folder) => `${folder}/spool`).filter(existsSync)
     .flatMap((folder) => readdirSync(folder).map((name) => ({ name, file: `${folder}/${name}` })))
     .filter(({ name }) => name.endsWith(".json"))
-    .sort((a, b) => a.name < b.name ? -1 : 1)
-    .map((entry) => ({ ...entry, item: parseJson(readText(entry.file) ?? "") as Item | undefined }));
+    .sort((a, b) => a.name < b.name ? -1 : 1);
 }
 
 export function removeSpooled({ file }: Spooled<unknown>): void {

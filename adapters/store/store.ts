@@ -10,6 +10,23 @@ const MAX_LOG_BYTES = 512 << 10;
 /** The store is missing or is not one that this version may touch. */
 export class StoreUnavailable extends Failure {}
 
+/** The store's bytes are gone or wrong, so that only a rebuild helps. A locked, read-only or full one is not damaged. */
+export class StoreDamaged extends StoreUnavailable {}
+
+/** The store is from a newer version. */
+export class StoreNewer extends StoreUnavailable {}
+
+const SQLITE = { readOnly: 8, corrupt: 11, cannotOpen: 14, notADatabase: 26 };
+
+function sqliteCode(error: unknown): number {
+  return error instanceof Error && "errcode" in error ? Number(error.errcode) & 0xff : 0;
+}
+
+/** Whether an error shows that the store is damaged. */
+export function isDamage(error: unknown): boolean {
+  return error instanceof StoreDamaged || [SQLITE.corrupt, SQLITE.notADatabase].includes(sqliteCode(error));
+}
+
 /** Whether an error comes from the store itself, so that the same work may succeed later. */
 export function isStoreFault(error: unknown): boolean {
   return error instanceof StoreUnavailable || codeOf(error) === "ERR_SQLITE_ERROR";
@@ -24,16 +41,22 @@ export class Store {
   /** Opens an existing store. `patienceMs` is how long a write waits for another process's. */
   constructor(paths: StorePaths, patienceMs: number) {
     this.#file = paths.database;
-    if (!existsSync(paths.database)) {
-      throw new StoreUnavailable(`the store ${paths.database} is missing; run \`turnbook doctor --fix\``);
+    // SQLite would take an empty file for a new database, and delete the log beside it.
+    const size = statSync(paths.database, { throwIfNoEntry: false })?.size;
+    if (!size) {
+      const fault = size === 0 ? "empty" : "missing";
+      throw new StoreDamaged(`the store ${paths.database} is ${fault}; run \`turnbook doctor --fix\``);
     }
     try {
-      this.#database = new DatabaseSync(paths.database);
-      this.#database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA synchronous = NORMAL`);
+      this.#database = connect(paths.database, patienceMs);
+    } catch (error) {
+      throw openingFault(paths.database, error);
+    }
+    try {
       this.#migrate(paths);
     } catch (error) {
-      if (error instanceof StoreUnavailable) throw error;
-      throw new StoreUnavailable(`cannot open ${paths.database}: ${messageOf(error)}; run \`turnbook doctor\``);
+      this.close(Infinity);
+      throw openingFault(paths.database, error);
     }
   }
 
@@ -42,12 +65,12 @@ export class Store {
     const found = version();
     if (found === MIGRATIONS.length) return;
     if (found > MIGRATIONS.length) {
-      throw new StoreUnavailable(
+      throw new StoreNewer(
         `${paths.database} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`,
       );
     }
     if (found === 0) {
-      throw new StoreUnavailable(`${paths.database} is empty or not a store; run \`turnbook doctor --fix\``);
+      throw new StoreDamaged(`${paths.database} is empty or not a store; run \`turnbook doctor --fix\``);
     }
     this.transaction(() => applyMigrations(this.#database, version()));
   }
@@ -88,11 +111,11 @@ export class Store {
    * Closes the store. The last connection to close copies the write-ahead log into the database and syncs both, which
    * would be a quarter of a hook's time. A read-only connection cannot, so one is made the last while the log is short.
    */
-  close(): void {
+  close(maxLogBytes = MAX_LOG_BYTES): void {
     const logBytes = statSync(`${this.#file}-wal`, { throwIfNoEntry: false })?.size ?? 0;
     let last: DatabaseSync | undefined;
     try {
-      if (logBytes > 0 && logBytes < MAX_LOG_BYTES) {
+      if (logBytes > 0 && logBytes < maxLogBytes) {
         (last = new DatabaseSync(this.#file, { readOnly: true })).exec("PRAGMA user_version");
       }
     } catch {
@@ -107,6 +130,27 @@ export class Store {
     if (!statement) this.#statements.set(sql, statement = this.#database.prepare(sql));
     return statement;
   }
+}
+
+function connect(file: string, patienceMs: number): DatabaseSync {
+  const database = new DatabaseSync(file);
+  try {
+    database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA synchronous = NORMAL`);
+    return database;
+  } catch (error) {
+    database.close();
+    if (![SQLITE.readOnly, SQLITE.cannotOpen].includes(sqliteCode(error)) || existsSync(`${file}-wal`)) throw error;
+    // Reading needs a log, which a read-only folder cannot take. Without one the file alone holds everything.
+    return new DatabaseSync(`file:${file.replace(/[%?#]/g, encodeURIComponent)}?immutable=1`, { readOnly: true });
+  }
+}
+
+function openingFault(file: string, error: unknown): StoreUnavailable {
+  if (error instanceof StoreUnavailable) return error;
+  const cause = `cannot open ${file}: ${messageOf(error)}`;
+  return isDamage(error)
+    ? new StoreDamaged(`${cause}; run \`turnbook doctor --fix\``)
+    : new StoreUnavailable(`${cause}; run \`turnbook doctor\``);
 }
 
 /** Creates an empty store unless there is one. It appears whole, since racing first opens of SQLite can fail. */

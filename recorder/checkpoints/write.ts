@@ -1,18 +1,20 @@
 /** Writes checkpoints from the store into the archive, redacted. */
 import { createArchive, readArchive, writeTrees } from "../../adapters/checkpoints/archive.ts";
 import { type Contents, treeOf, withoutProse } from "../../adapters/checkpoints/contents.ts";
-import { type Metadata, transcriptPath } from "../../adapters/checkpoints/format.ts";
+import { isNewer, type Metadata, refOf, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { Failure, messageOf } from "../../adapters/failure.ts";
 import {
   addPart,
   type CheckpointRow,
   findCheckpoint,
+  markAmended,
   markWritten,
   saveTranscriptBlob,
   staleCheckpoints,
 } from "../../adapters/store/checkpoints.ts";
 import { deleteTextOf, requestPurge } from "../../adapters/store/pruning.ts";
 import { deleteTexts, textsOf } from "../../adapters/store/transcripts.ts";
+import { writeAtomically } from "../../adapters/text-file.ts";
 import { priceCalls } from "../pricing.ts";
 import type { Recorder } from "../recorder.ts";
 import { describeCheckpoint, type Description } from "./describe.ts";
@@ -89,20 +91,38 @@ async function draft(recorder: Recorder, row: CheckpointRow): Promise<Draft> {
   }
 }
 
-function publish({ store, paths }: Recorder, all: Draft[]): void {
+/** The drafts whose refs hold nothing that a newer version wrote. The others are given up. */
+function overwritable(recorder: Recorder, drafts: Draft[]): Draft[] {
+  const written = drafts.map(({ row }) => row).filter(({ revision }) => revision > 0).map(({ id }) => id);
+  if (written.length === 0) return drafts;
+  const files = readArchive(recorder.paths, written.map((id) => `${refOf(id)}:metadata.json`));
+  const newer = written.filter((_, index) => isNewer(files[index]?.toString() ?? ""));
+  for (const id of newer) {
+    markAmended(recorder.store, id);
+    recorder.fault("checkpoint", `${id} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`);
+  }
+  return drafts.filter(({ row }) => !newer.includes(row.id));
+}
+
+function publish(recorder: Recorder, all: Draft[]): void {
+  const { store, paths } = recorder;
   // Another process may have written or pruned a checkpoint since it was drafted.
-  const drafts = all.filter(({ row, failed }) => {
+  const current = all.filter(({ row, failed }) => {
     const now = findCheckpoint(store, row.id);
     // A retry that failed again has nothing new to write.
     if (failed && row.stale === 2) return false;
     return now?.revision === row.revision && now.pruned === row.pruned && !now.sealed;
   });
+  const drafts = overwritable(recorder, current);
   if (drafts.length === 0) return;
   const growing = drafts.flatMap(({ shares, newText }) =>
     shares.flatMap(({ session, transcript }) => newText.has(session.ref) && transcript || [])
   );
   const earlier = new Map(readArchive(paths, growing).map((content, index) => [growing[index]!, content]));
   const blobs = writeTrees(paths, new Map(drafts.map((draft) => [draft.row.id, treeOf(contentsOf(draft, earlier))])));
+
+  const fresh = drafts.findLast(({ row }) => row.revision === 0);
+  if (fresh) writeAtomically(paths.lastWritten, fresh.row.id);
 
   for (const { row, shares, metadata, textIds, original, failed } of drafts) {
     for (const share of shares) {

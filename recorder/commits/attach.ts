@@ -1,11 +1,11 @@
 /** Links a session to a commit that exists, on the user's word. */
-import { ulid } from "ulid";
 import type { Commit } from "../../adapters/git/commits.ts";
 import { commitDiff } from "../../adapters/git/diff.ts";
 import { currentBranch } from "../../adapters/git/repository.ts";
 import { allPendingChanges, insertChange, touchedFiles } from "../../adapters/store/changes.ts";
 import { addPart, partsOf } from "../../adapters/store/checkpoints.ts";
 import type { Session } from "../../adapters/store/sessions.ts";
+import { nextId } from "../../adapters/store/next-id.ts";
 import { updateActivity } from "../activity.ts";
 import { catchUpRoots } from "../catch-up.ts";
 import { writeStaleCheckpoints } from "../checkpoints/write.ts";
@@ -37,7 +37,7 @@ export async function attach(
   const result = store.transaction(() => {
     const linked = linksOf(store, commit).find((id) => partsOf(store, id).some(({ session }) => session === root.ref));
     if (linked) return { checkpoint: linked, isNew: false };
-    const checkpoint = ulid();
+    const checkpoint = nextId(store);
     claimForCommit(recorder, planOf(checkpoint, [root.ref], held), commit.oid, currentBranch(repository));
     for (const change of touched) {
       const turn = root.context.turnCount;

@@ -1,6 +1,5 @@
 /** Decides what a commit links. */
 import { join } from "node:path";
-import { ulid } from "ulid";
 import type { DiffEntry } from "../../adapters/git/diff.ts";
 import type { Borrowing } from "../../adapters/git/operation.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
@@ -8,6 +7,7 @@ import { pendingChanges, type StoredChange } from "../../adapters/store/changes.
 import type { CommitPlan } from "../../adapters/store/commits.ts";
 import { unexaminedShells } from "../../adapters/store/shells.ts";
 import { forgetVisits, visitedFiles } from "../../adapters/store/visitors.ts";
+import { nextId } from "../../adapters/store/next-id.ts";
 import { statOf } from "../../adapters/worktree-file.ts";
 import type { Recorder } from "../recorder.ts";
 import { examineWorktree } from "../shell-changes.ts";
@@ -92,7 +92,7 @@ export function planCommit(
   const holdsVisit = visited.size > 0 && files().some((path) => visited.has(path));
   if (holdsVisit) forgetVisits(paths, new Set(files()));
 
-  if (sessions.length > 0) return { ...planOf(ulid(undefined, Math.random), sessions, held), carried };
+  if (sessions.length > 0) return { ...planOf(nextId(store), sessions, held), carried };
   if (borrowed) return { ...unlinkedPlan("replayed"), carried };
   if (byVisitor || holdsVisit) return { ...unlinkedPlan("other_repository"), carried };
   const isDiscarded = pending.some(({ path }) => files().includes(path));

@@ -3,18 +3,20 @@ import { existsSync } from "node:fs";
 import type { Finding } from "../../adapters/agents/agent.ts";
 import { type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { createArchive, hasArchive } from "../../adapters/checkpoints/archive.ts";
-import { Failure, messageOf } from "../../adapters/failure.ts";
+import { Failure } from "../../adapters/failure.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { configState } from "../../adapters/install/config-file.ts";
 import { executableState, linkExecutable } from "../../adapters/install/executable.ts";
 import { gitHookProblems } from "../../adapters/install/git-hooks.ts";
+import { damageIn } from "../../adapters/store/damage.ts";
 import { clearFaults, readFaults } from "../../adapters/store/faults.ts";
 import { isEnabled, storePaths } from "../../adapters/store/paths.ts";
 import { readSpool } from "../../adapters/store/spool.ts";
-import { createStore } from "../../adapters/store/store.ts";
 import { installedExecutable } from "../../adapters/user-folders.ts";
+import { updateActivity } from "../activity.ts";
+import { ensureStore } from "../rebuild/rebuild.ts";
 import { openRecords, type Records } from "../records.ts";
-import { configsOf, enable, installHooksInGit } from "./enable.ts";
+import { agentFindings, configsOf, enable, installHooksInGit } from "./enable.ts";
 import { enabledAgents, setEnabledAgents } from "./enabled-agents.ts";
 
 export interface Check extends Finding {
@@ -47,12 +49,14 @@ export async function diagnose(repository: Repository): Promise<Check[]> {
   ];
 }
 
-/** Mends what can be mended without asking, and clears the log of past faults. */
-export async function repair(repository: Repository): Promise<void> {
+/** Mends what can be mended without asking, and clears the log of past faults. Gives what the user should know. */
+export async function repair(repository: Repository): Promise<Check[]> {
   const paths = storePaths(repository.commonDir);
-  if (!isEnabled(paths)) return;
+  if (!isEnabled(paths)) return [];
   const wasDeleted = !existsSync(paths.enabled);
-  createStore(paths);
+  const store = await ensureStore(repository);
+  // The hooks are the newer version's too.
+  if (store.state === "newer") return [];
   if (wasDeleted) setEnabledAgents(paths, await agentsWithHooks(repository));
   createArchive(paths, repository.root);
   if (executableState() !== "ok") linkExecutable();
@@ -61,8 +65,17 @@ export async function repair(repository: Repository): Promise<void> {
     const { state, user } = await hookState(agent, repository);
     if (state === "missing" || state === "outdated") await enable(repository, { agents: [agent], user });
   }
-  await openRecords(repository);
-  clearFaults(paths);
+  const { recorder, problem } = await openRecords(repository);
+  if (recorder && !problem) {
+    recorder.store.transaction(() => updateActivity(recorder));
+    clearFaults(paths);
+  }
+  if (store.state !== "rebuilt") return [];
+  const kept = store.kept ? `; the damaged one is kept as ${store.kept}` : "";
+  return [
+    { subject: "rebuild", level: "ok", message: `the store was rebuilt from checkpoints and transcripts${kept}` },
+    ...store.problems.map((message): Check => ({ subject: "rebuild", level: "warning", message })),
+  ];
 }
 
 function outcome(subject: string, problems: string[], otherwise: string): Check[] {
@@ -72,12 +85,8 @@ function outcome(subject: string, problems: string[], otherwise: string): Check[
 
 function storeProblems({ recorder, problem, paths }: Records): string[] {
   const problems = problem ? [problem] : [];
-  try {
-    const damage = recorder?.store.column<string>("PRAGMA quick_check(1)")[0] ?? "ok";
-    if (damage !== "ok") problems.push(`${paths.database} is corrupt (${damage.split("\n").at(-1)}); ${FIX}`);
-  } catch (error) {
-    problems.push(`${paths.database} is corrupt (${messageOf(error)}); ${FIX}`);
-  }
+  const damage = recorder && damageIn(recorder.store);
+  if (damage) problems.push(`${paths.database} is corrupt (${damage}); ${FIX}`);
   const waiting = readSpool(paths).length;
   if (waiting > 0) problems.push(`${waiting} hooks wait in the spool until the store can be written`);
   if (!hasArchive(paths)) problems.push(`${paths.checkpoints} is missing; ${FIX}`);
@@ -114,12 +123,7 @@ async function checkAgent(agent: AgentName, repository: Repository): Promise<Che
   const problems = state === "installed"
     ? []
     : [typeof state === "object" ? state.unreadable : `its hooks are ${state} in ${file}; ${FIX}`];
-  let findings: Finding[];
-  try {
-    findings = (await AGENTS[agent].setup()).setup.check?.(repository) ?? [];
-  } catch (error) {
-    findings = [{ level: "warning", message: messageOf(error) }];
-  }
+  const findings = await agentFindings(agent, repository);
   return [
     ...outcome(agent, problems, "hooks installed"),
     ...findings.map((finding) => ({ subject: agent, ...finding })),

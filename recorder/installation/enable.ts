@@ -10,10 +10,10 @@ import { addExclude, removeExclude } from "../../adapters/install/exclude.ts";
 import { linkExecutable } from "../../adapters/install/executable.ts";
 import { installGitHooks, removeGitHooks } from "../../adapters/install/git-hooks.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
-import { createStore } from "../../adapters/store/store.ts";
 import { userFolder } from "../../adapters/user-folders.ts";
 import { updateActivity } from "../activity.ts";
 import { budgetInForce } from "../budget/in-force.ts";
+import { ensureStore } from "../rebuild/rebuild.ts";
 import { Recorder } from "../recorder.ts";
 import { detectAgents } from "./detect.ts";
 import { enabledAgents, setEnabledAgents } from "./enabled-agents.ts";
@@ -61,7 +61,7 @@ export async function enable(
     if (typeof state === "object") throw new Failure(state.unreadable);
   }
 
-  createStore(paths);
+  await ensureStore(repository);
   const recorder = new Recorder(repository, 5000);
   createArchive(paths, repository.root);
   linkExecutable();

@@ -1,5 +1,4 @@
 /** Removes sessions that are long over. */
-import { ulid } from "ulid";
 import { lineKeysOf, saveBookmark } from "../../adapters/store/bookmarks.ts";
 import { previousCheckpoint } from "../../adapters/store/checkpoints.ts";
 import { forgetHome, homeOf } from "../../adapters/store/homes.ts";
@@ -13,6 +12,7 @@ import {
 import { familyOf, type Session } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import { transcriptsOf } from "../../adapters/store/transcripts.ts";
+import { nextId } from "../../adapters/store/next-id.ts";
 import type { Recorder } from "../recorder.ts";
 
 /** The sessions that ended before that time: those that can go, and those that something still needs. */
@@ -29,7 +29,7 @@ export function oldSessions(store: Store, time: number): { removable: Session[];
 
 /** Removes a session with its tasks, leaving bookmarks in case the agent ever goes on with it. Hold the write lock. */
 export function removeSession({ store, paths }: Recorder, root: Session): void {
-  const since = ulid();
+  const since = nextId(store);
   const checkpoint = previousCheckpoint(store, root.ref, since);
   for (const { ref, agent, id } of familyOf(store, root.ref)) {
     const lines = lineKeysOf(store, ref);

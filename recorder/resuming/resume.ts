@@ -1,7 +1,6 @@
 /** Puts a recorded session back where its agent can go on with it. */
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
-import { ulid } from "ulid";
 import type { Restoration } from "../../adapters/agents/agent.ts";
 import { type AgentName, AGENTS, isAgentName } from "../../adapters/agents/list.ts";
 import { readCheckpoints } from "../../adapters/checkpoints/archive.ts";
@@ -12,6 +11,7 @@ import { applyBookmarks, saveBookmark } from "../../adapters/store/bookmarks.ts"
 import { claimHome, forgetHome } from "../../adapters/store/homes.ts";
 import { isEnabled } from "../../adapters/store/paths.ts";
 import { findSession } from "../../adapters/store/sessions.ts";
+import { nextId } from "../../adapters/store/next-id.ts";
 import { importCheckpoints } from "../checkpoints/import.ts";
 import { lineKey } from "../kept-lines.ts";
 import type { Recorder } from "../recorder.ts";
@@ -110,7 +110,7 @@ function markAsRead(
   const cursor = recorder.agent(agent).read({ id, transcript: path }, null, (fact) => {
     if (fact.kind === "line") lines.push(lineKey(fact.id));
   });
-  saveBookmark(store, { agent, id, path, root, cursor, lines, checkpoint, since: ulid() });
+  saveBookmark(store, { agent, id, path, root, cursor, lines, checkpoint, since: nextId(store) });
   const known = findSession(store, agent, id);
   if (known) applyBookmarks(store, known.ref, path);
   forgetHome(agent, id);

@@ -1,0 +1,46 @@
+/** The queries that only a rebuild needs. */
+import type { Store } from "./store.ts";
+
+/** Gives a call to the session that its checkpoint names as its owner, or to nobody. */
+export function assignCall(store: Store, agent: string, key: string, session: number | null): void {
+  store.run("UPDATE calls SET session = ?, suspected = 0 WHERE key = ? AND agent = ?", session, key, agent);
+}
+
+/** The last turn in which the family made a call that this checkpoint holds. */
+export function lastTurnIn(store: Store, root: number, checkpoint: string): number | null {
+  const sql = "SELECT max(turn) FROM calls WHERE session = ? AND checkpoint = ?";
+  return store.column<number | null>(sql, root, checkpoint)[0] ?? null;
+}
+
+/** The session's lines that wait for a checkpoint, in order. */
+export function waitingLines(store: Store, session: number): { id: number; turn: number; body: string }[] {
+  return store.all("SELECT id, turn, body FROM texts WHERE session = ? ORDER BY id", session);
+}
+
+/** Replaces some waiting lines by fewer. */
+export function shortenText(store: Store, id: number, body: string): void {
+  if (body) store.run("UPDATE texts SET body = ? WHERE id = ?", body, id);
+  else store.run("DELETE FROM texts WHERE id = ?", id);
+}
+
+/** Deletes a session's waiting lines and its prompts up to this turn. */
+export function forgetTextUpTo(store: Store, session: number, turn: number): void {
+  store.run("DELETE FROM texts WHERE session = ? AND turn <= ?", session, turn);
+  store.run("UPDATE turns SET prompt = NULL WHERE session = ? AND number <= ?", session, turn);
+}
+
+/** The ref of the session that was added last. */
+export function lastSessionRef(store: Store): number {
+  return store.column<number | null>("SELECT max(ref) FROM sessions")[0] ?? 0;
+}
+
+/** Dates each session after this ref by its first and last call or turn, instead of by when it was read. */
+export function redateSessions(store: Store, after: number): void {
+  store.run(
+    `UPDATE sessions SET startedAt = first, lastAt = last FROM (
+    SELECT session, min(at) AS first, max(at) AS last
+    FROM (SELECT session, at FROM calls UNION ALL SELECT session, at FROM turns WHERE logged) GROUP BY session
+  ) WHERE ref = session AND ref > ?`,
+    after,
+  );
+}
