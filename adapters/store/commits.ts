@@ -14,6 +14,8 @@ export interface CommitPlan {
   held: { change: number; path: string; remains: boolean; base?: Print }[];
   /** Earlier checkpoints whose commits it replaces or copies. */
   carried: string[];
+  /** When a commit that had to wait in the spool was made. Turns that began later are not its work. */
+  madeAt?: number;
 }
 
 export interface Reservation extends CommitPlan {

@@ -4,7 +4,7 @@ import { addPart, claimWork, insertCheckpoint } from "../../adapters/store/check
 import { type CommitPlan, linkCommit, noteUnlinked } from "../../adapters/store/commits.ts";
 import { addEntry } from "../../adapters/store/journal.ts";
 import { familyOf, sessionByRef } from "../../adapters/store/sessions.ts";
-import { noteTurnCommit } from "../../adapters/store/turns.ts";
+import { noteTurnCommit, turnsOf } from "../../adapters/store/turns.ts";
 import { IN_TURN } from "../../machines/session/events.ts";
 import type { Recorder } from "../recorder.ts";
 
@@ -19,11 +19,15 @@ export function claimForCommit(recorder: Recorder, plan: CommitPlan, commit: str
 
   for (const ref of new Set(plan.sessions.flatMap((ref) => sessionByRef(store, ref)?.root ?? []))) {
     const { state, context } = sessionByRef(store, ref);
-    const turn = context.turn?.number ?? 0;
+    const { madeAt = Infinity } = plan;
+    const earlier = (context.turn?.startedAt ?? 0) > madeAt
+      ? turnsOf(store, ref).findLast(({ at }) => at <= madeAt)
+      : null;
+    const turn = (earlier ?? context.turn)?.number ?? 0;
     addPart(store, checkpoint, ref, turn);
     for (const task of familyOf(store, ref)) if (IN_TURN.includes(task.state)) addPart(store, checkpoint, task.ref);
-    claimWork(store, checkpoint, ref, context.turnCount);
-    noteTurnCommit(store, ref, turn, checkpoint, !IN_TURN.includes(state));
+    claimWork(store, checkpoint, ref, earlier?.number ?? context.turnCount);
+    noteTurnCommit(store, ref, turn, checkpoint, !!earlier || !IN_TURN.includes(state));
     addEntry(store, ref, now, { kind: "commit", commit, checkpoint });
   }
 

@@ -29,18 +29,20 @@ export interface FinishedCommit {
   process: string | null;
   isReplay: boolean;
   caller: Caller;
+  /** Set where it had to be spooled. */
+  madeAt?: number;
 }
 
 /** Claims what was reserved for the commit. Where nothing was, because the store was busy, it is linked without a trailer. */
 export async function linkFinishedCommit(recorder: Recorder, finished: FinishedCommit): Promise<void> {
   const { store } = recorder;
-  const { commit, caller } = finished;
+  const { commit, caller, madeAt } = finished;
   const worktree = recorder.worktree(finished.worktree);
   if (!worktree) return;
   const reserved = reservations(store).find((it) =>
     it.worktree === finished.worktree && it.process === finished.process
   );
-  if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
+  if (reserved) return complete(recorder, worktree, commit, { ...reserved, madeAt }, reserved);
   if (findCommit(store, commit)) return;
   // Nearly every commit has a reservation, and needs none of this code.
   const [{ planCommit, unlinkedPlan }, { catchUpRoots }] = await Promise.all([
@@ -56,7 +58,7 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
     diff: () => commitDiff(worktree, commit),
     isMade: true,
   });
-  complete(recorder, worktree, commit, plan);
+  complete(recorder, worktree, commit, { ...plan, madeAt });
 }
 
 /**

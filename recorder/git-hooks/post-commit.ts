@@ -1,4 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
+import { now } from "../../adapters/clock.ts";
 import { messageOf } from "../../adapters/failure.ts";
 import { headCommit } from "../../adapters/git/commits.ts";
 import { isReplay } from "../../adapters/git/operation.ts";
@@ -34,7 +35,9 @@ export async function postCommit(repository: Repository): Promise<void> {
     });
   } catch (error) {
     const paths = storePaths(repository.commonDir);
-    if (!isStoreFault(error) || !(await import("../agent-hook.ts")).spoolForLater(paths, finished)) throw error;
+    if (
+      !isStoreFault(error) || !(await import("../agent-hook.ts")).spoolForLater(paths, { ...finished, madeAt: now() })
+    ) throw error;
     logFault(paths, "git post-commit", `${messageOf(error)} (the commit is kept, and linked later)`);
   }
 }

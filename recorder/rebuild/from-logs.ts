@@ -9,7 +9,8 @@ import { selectSessions, sessionByRef } from "../../adapters/store/sessions.ts";
 import { IN_TURN } from "../../machines/session/events.ts";
 import { applyFact } from "../facts.ts";
 import type { Recorder } from "../recorder.ts";
-import { readFamily, readSession, sessionFor } from "../transcripts.ts";
+import { readFamily } from "../family-transcripts.ts";
+import { readSession, sessionFor } from "../transcripts.ts";
 
 /** The ids of each agent's sessions and tasks that belong to this repository, each with its place in time. */
 export type OwnThreads = Map<AgentName, Map<string, number>>;
@@ -75,7 +76,8 @@ export function readLogs(recorder: Recorder, logs: Log[]): void {
     read.push(session.ref);
   }
   for (const ref of read) {
-    if (sessionByRef(recorder.store, ref)?.parent === null) readFamily(recorder, ref, "all");
+    const session = sessionByRef(recorder.store, ref);
+    if (session?.parent === null) readFamily(recorder, session);
   }
 }
 

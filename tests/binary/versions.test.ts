@@ -1,0 +1,126 @@
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { writeTrees } from "../../adapters/checkpoints/archive.ts";
+import { storePaths } from "../../adapters/store/paths.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { forgeCheckpoint } from "../support/forged-checkpoints.ts";
+import { databaseOf } from "../support/ledger-checks.ts";
+import { BINARY, Sandbox } from "../support/sandbox.ts";
+import { addRemote, pushQuietly, refOf } from "../support/team.ts";
+
+const FIXTURES = join(import.meta.dirname, "../../fixtures/format-1");
+
+const COMMANDS = [
+  ["status"],
+  ["sessions"],
+  ["explain"],
+  ["log"],
+  ["usage"],
+  ["budget"],
+  ["search", "Add"],
+  ["blame", "a.txt"],
+  ["doctor"],
+  ["doctor", "--fix"],
+  ["enable", "--agent", "claude-code"],
+  ["sync"],
+  ["prune", "--older-than", "0d"],
+];
+
+function recorded() {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  sandbox.commit("Add a");
+  addRemote(sandbox);
+  pushQuietly(sandbox);
+  return { sandbox, session };
+}
+
+test("a store from a newer version is left byte for byte, and commands say why", () => {
+  const { sandbox, session } = recorded();
+  const file = databaseOf(sandbox);
+  // The newer version's last change is still in the log, which closing the store would fold in.
+  const [writer, reader] = [new DatabaseSync(file), new DatabaseSync(file, { readOnly: true })];
+  writer.exec("PRAGMA user_version = 999");
+  reader.exec("PRAGMA user_version");
+  writer.close();
+  reader.close();
+  const bytes = () => [file, `${file}-wal`].map((part) => readFileSync(part).toString("base64")).join();
+  const before = bytes();
+
+  session.turn("Add b", "b.txt");
+  sandbox.commit("Add b");
+  const silent = COMMANDS.filter((args) => {
+    const { stdout, stderr } = sandbox.run(BINARY, args);
+    return !(stdout + stderr).includes("newer version of Turnbook");
+  });
+  expect(silent).toEqual([]);
+  sandbox.turnbook(["disable"]);
+  expect(bytes() === before).toBe(true);
+});
+
+test("a checkpoint from a newer version is left as it is by late calls, an amend, every command and a rebuild", () => {
+  const { sandbox, session } = recorded();
+  const id = forgeCheckpoint(sandbox, "HEAD", {
+    "metadata.json": (text) => text.replace('"format_version": 1', '"format_version": 2'),
+  });
+  const before = sandbox.archive(["rev-parse", refOf(id)]);
+  session.call(5, 5).hook("SessionEnd");
+  sandbox.git(["commit", "-q", "--amend", "-m", "Reworded"]);
+  for (const args of COMMANDS) expect(sandbox.run(BINARY, args).status).not.toBe(2);
+  expect(sandbox.run(BINARY, ["explain", id]).stderr).toContain("newer version of Turnbook");
+  rmSync(databaseOf(sandbox));
+  expect(sandbox.turnbook(["doctor", "--fix"])).toContain("newer version of Turnbook");
+  expect(sandbox.archive(["rev-parse", refOf(id)])).toBe(before);
+});
+
+/** A repository with the version 1 checkpoint, and its id. */
+function withCheckpoint() {
+  const sandbox = new Sandbox();
+  const folder = join(FIXTURES, "checkpoint");
+  const files = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
+  const tree = new Map(files.map((path) => [path, { content: readFileSync(join(folder, path)) }]));
+  const id = JSON.parse(tree.get("metadata.json").content).checkpoint_id;
+  writeTrees(storePaths(join(sandbox.repo, ".git")), new Map([[id, tree]]));
+  return { sandbox, id };
+}
+
+test("a version 1 checkpoint opens whole", () => {
+  const { sandbox, id } = withCheckpoint();
+  expect(sandbox.explain(id)).toMatchObject([{
+    files_touched: ["a.txt"],
+    token_usage: { input_tokens: 350, output_tokens: 35, api_call_count: 3 },
+    sessions: [{
+      session_id: "session-1",
+      prompts: ["Add a"],
+      tasks: [{ task_id: "task1", task_description: "Write a", token_usage: { input_tokens: 50 } }],
+      refusals: [{ reason: "spawn_limit" }],
+    }],
+  }]);
+  expect(sandbox.turnbook(["explain", id, "--transcript"]).match(/Working\./g)).toHaveLength(3);
+});
+
+test("a version 1 store opens whole, and its uncommitted work reaches the next checkpoint", () => {
+  const { sandbox, id } = withCheckpoint();
+  for (const part of ["", "-wal", "-shm"]) rmSync(databaseOf(sandbox) + part, { force: true });
+  const database = new DatabaseSync(databaseOf(sandbox));
+  database.exec(readFileSync(join(FIXTURES, "ledger.sql"), "utf8").replaceAll("/example", sandbox.base));
+  database.exec("PRAGMA journal_mode = WAL");
+  database.close();
+  sandbox.write("b.txt", "Add b\n");
+
+  expect(sandbox.turnbook(["doctor", "--fix"])).not.toContain("rebuilt");
+  expect(sandbox.sessions()).toMatchObject([{
+    session_id: "session-1",
+    turn_count: 2,
+    files_touched: ["a.txt", "b.txt"],
+    total_token_usage: { input_tokens: 650, output_tokens: 65 },
+    tasks: [{ task_id: "task1", state: "finished" }],
+    checkpoints: [id],
+  }]);
+  sandbox.commit("Add b");
+  expect(sandbox.explain()).toMatchObject([{ token_usage: { input_tokens: 300 }, sessions: [{ prompts: ["Add b"] }] }]);
+  new ClaudeSession(sandbox).turn("Add c", "c.txt");
+  expect(sandbox.faults()).toEqual([]);
+});
