@@ -9,7 +9,7 @@ import { harmless, oneLine, paint, printJson, warn } from "./output/terminal.ts"
 
 /** `blame FILE` */
 export async function run(file: string, { json }: JsonOption): Promise<void> {
-  const result = await blame(await openForReport(), file);
+  const result = await blame(await openForReport({ goesOnWithoutStore: true }), file);
   if (json) printJson(result);
   else if (result.lines.length > 0) page(describe(result));
   result.problems.forEach(warn);

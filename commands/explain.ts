@@ -16,7 +16,7 @@ interface Options extends JsonOption {
 
 /** `explain [REV|CHECKPOINT] [--transcript]` */
 export async function run(target: string, { json, transcript, full }: Options): Promise<void> {
-  const records = await openForReport();
+  const records = await openForReport({ goesOnWithoutStore: true });
   const explanation = await explain(records, target);
   if (!transcript) return json ? printJson(explanation) : print(describe(explanation, describeCheckpoint));
 

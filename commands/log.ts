@@ -15,7 +15,7 @@ interface Options extends JsonOption {
 
 /** `log [RANGE]` */
 export async function run(revisions: string[], { json, format, maxCount }: Options): Promise<void> {
-  const result = await log(await openForReport(), revisions, maxCount);
+  const result = await log(await openForReport({ goesOnWithoutStore: true }), revisions, maxCount);
   if (json) printJson(result);
   else if (result.commits.length === 0) print("No commits.");
   else if (format === "markdown") print(asMarkdown(result));

@@ -8,7 +8,7 @@ import { harmless, oneLine, paint, print, printJson, warn } from "./output/termi
 
 /** `search TEXT` */
 export async function run(words: string[], { json }: JsonOption): Promise<void> {
-  const result = await search(await openForReport(), words.join(" "));
+  const result = await search(await openForReport({ goesOnWithoutStore: true }), words.join(" "));
   const groups = [...Map.groupBy(result.matches, ({ checkpoint_id }) => checkpoint_id).values()];
   if (json) printJson(result);
   else if (groups.length === 0) print("No prompt or reply in a checkpoint holds that text.");

@@ -1,5 +1,6 @@
 /** Turns the facts about prompts, reports and stops into events, adding what the store knows. */
 import type { FactOf } from "../adapters/agents/facts.ts";
+import { now } from "../adapters/clock.ts";
 import { hasCallIn } from "../adapters/store/calls.ts";
 import { mark, markValue } from "../adapters/store/marks.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
@@ -28,7 +29,8 @@ export function applyPrompt(recorder: Recorder, session: Session, fact: FactOf<"
   // A hook with a new id repeats the words of an answered turn when that turn is from before the hooks.
   const isHistory = byWords !== null && source === "hook" && key !== null && hasCallIn(store, ref, byWords);
   const knownTurn = byKey ?? (isHistory ? null : byWords);
-  const at = Math.min(fact.at ?? recorder.now, recorder.now);
+  // A spooled hook is applied as of its own time, when the transcript may already hold later prompts.
+  const at = Math.min(fact.at ?? recorder.now, now());
   const answered = isAnswered(recorder, session);
   const result = send(recorder, ref, { type: "prompt", at, source, key, knownTurn, digest: hash, answered });
   const number = openedTurn(result) ?? knownTurn ?? result.context.turn!.number;

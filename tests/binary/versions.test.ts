@@ -24,7 +24,7 @@ const COMMANDS = [
   ["doctor"],
   ["doctor", "--fix"],
   ["enable", "--agent", "claude-code"],
-  ["sync"],
+  ["sync", "--remote", "origin"],
   ["prune", "--older-than", "0d"],
 ];
 
