@@ -14,6 +14,9 @@ import { linksOf, passOn } from "./links.ts";
 /** How many namesakes are considered as the originals of cherry-picked commits. */
 const MAX_NAMESAKES = 1000;
 
+/** How many paths go on one command line. */
+const MAX_PATHS = 1000;
+
 /** Links cherry-picked commits as their originals are linked. */
 export function followPicks(store: Store, worktree: Repository, oids: string[]): void {
   const picks = readCommits(worktree, oids);
@@ -34,11 +37,21 @@ function linksOfOriginal(store: Store, worktree: Repository, pick: Commit, twins
   const named = pick.message.match(/^\(cherry picked from commit ([0-9a-f]{40,64})\)\s*$(?![^]*^\(cherry)/m)?.[1];
   const originals = named ? readCommits(worktree, [named]) : twins;
   // Commits of the same second and subject may be different ones.
-  if (new Set(originals.map((commit) => linksOf(store, commit).join())).size === 1) {
-    return linksOf(store, pick, ...originals);
-  }
+  const agree = (commits: Commit[]) => new Set(commits.map((commit) => linksOf(store, commit).join())).size === 1;
+  if (agree(originals)) return linksOf(store, pick, ...originals);
   const own = linksOf(store, pick);
-  return own.length > 0 ? own : copiedCheckpoints(store, worktree, commitDiff(worktree, pick.oid), pick.parents[0]);
+  if (own.length > 0) return own;
+  const diff = commitDiff(worktree, pick.oid);
+  const renamed = originals.length === 0 ? sameAuthorship(worktree, pick, diff) : [];
+  return agree(renamed) ? linksOf(store, ...renamed) : copiedCheckpoints(store, worktree, diff, pick.parents[0]);
+}
+
+/** The commits elsewhere with the pick's author, time and one of its files. That much outlives a new message. */
+function sameAuthorship(worktree: Repository, { oid, author, at }: Commit, diff: DiffEntry[]): Commit[] {
+  if (diff.length === 0) return [];
+  const options = ["--all", "--reflog", `--max-age=${at / 1000}`, `-${MAX_NAMESAKES}`, "--full-history"];
+  return listCommits(worktree, [`^${oid}`], options, diff.slice(0, MAX_PATHS).map(({ path }) => path))
+    .filter((commit) => commit.author === author && commit.at === at);
 }
 
 /** The checkpoints of what `merge --squash` or `cherry-pick -n` staged. */
@@ -52,7 +65,7 @@ export function borrowedCheckpoints(
   // Git keeps its list when the squash is thrown away with `git restore`.
   const paths = diff.flatMap(({ path, oldPath }) => [path, oldPath]);
   const isStaged = paths.length > 0 &&
-    listCommits(worktree, commits, ["--no-walk"], paths.length > 1000 ? [] : paths).length > 0;
+    listCommits(worktree, commits, ["--no-walk"], paths.length > MAX_PATHS ? [] : paths).length > 0;
   return isStaged ? linksOf(store, ...readCommits(worktree, commits)) : [];
 }
 

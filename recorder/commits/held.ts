@@ -44,7 +44,10 @@ export function heldChanges<C extends StoredChange>(
     const now = printFile(file);
 
     const held = (change: C, difference: Difference, at: string): HeldChange<C>[] => {
-      if (!holds(change, difference) || !also(change, difference)) return [];
+      // A command that made a clean file dirty and left its content alone changed its mode.
+      const isMode = path === oldPath && oldBlob === newBlob && !change.before &&
+        sameContent(change.after, whole.result);
+      if (!isMode && !holds(change, difference) || !also(change, difference)) return [];
       const rest = { base: whole.result, result: now };
       const remains = at === path && !sameContent(whole.result, now) &&
         holds({ ...change, before: change.before ?? whole.base }, rest);

@@ -284,3 +284,19 @@ test("a new file that the person moves before committing is still the agent's, a
   expect(box.links()).toEqual(["Moved"]);
   expect(box.explain()).toMatchObject([{ files_touched: ["moved.txt"] }]);
 });
+
+test("a cherry-pick whose conflict is resolved with other lines and a new message keeps its link", () => {
+  const box = new History();
+  box.work("A", "f.txt");
+  box.sh("git checkout -qb other HEAD~");
+  box.own("Theirs", "f.txt");
+  box.sh("git cherry-pick A || echo resolved >f.txt; git commit -qam Resolved");
+  expect(box.links()).toEqual(["A"]);
+});
+
+test("a commit that only makes a file executable links the session whose command did that", () => {
+  const box = new History();
+  new ClaudeSession(box).prompt("Mode").shell("chmod +x README.md").stop();
+  box.commit("Executable");
+  expect(box.links()).toEqual(["Mode"]);
+});
