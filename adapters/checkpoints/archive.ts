@@ -76,9 +76,19 @@ export function writeTrees(paths: Archive, trees: Map<string, Tree>): Map<string
   return written;
 }
 
+/** A small write ends as loose objects, so its passing pack is neither compressed nor synced. A large one keeps its pack. */
+const SMALL_COUNT = 10;
+const SMALL_BYTES = 1 << 20;
+const UNPACKED = ["fastimport.unpackLimit=1000000", "pack.compression=0", "core.fsync=-pack,-pack-metadata"];
+const PACKED = ["fastimport.unpackLimit=0", "pack.compression=1"];
+
 /** Turnbook's writers take turns, so a ref that stays locked was left so by a git that was killed. */
 function importStream(paths: Archive, input: Buffer, ids: string[]): string {
-  const run = () => git(["fast-import", "--quiet", "--force", "--done"], { ...inArchive(paths), input });
+  // Each file would be stored as a delta of the unrelated one before it, and that search is most of the time.
+  const command = ["fast-import", "--quiet", "--force", "--done", "--depth=0"];
+  const settings = ids.length <= SMALL_COUNT && input.length < SMALL_BYTES ? UNPACKED : PACKED;
+  const run = () =>
+    git([...settings.flatMap((setting) => ["-c", setting]), ...command], { ...inArchive(paths), input });
   try {
     return run();
   } catch (error) {
