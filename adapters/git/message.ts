@@ -47,7 +47,7 @@ export class MessageFile {
    */
   #plainGap(): string | null {
     const { text } = this;
-    if (!/^\S[^]*\S\n$/.test(text) || /[ \t]\n|\r|^Conflicts:/m.test(text) || text.includes(TRAILER)) return null;
+    if (!/^(?=\S)[^]*\S\n$/.test(text) || /[ \t]\n|\r|^Conflicts:/m.test(text) || text.includes(TRAILER)) return null;
     if (this.#commentPrefix() !== null || SCISSORS.test(text)) return null;
     const [, ...body] = text.trimEnd().split(/\n{2,}/);
     const last = body.at(-1)?.split("\n") ?? [];
