@@ -84,7 +84,6 @@ type Schemas = ReturnType<typeof schemas>;
 /** `metadata.json`. Each session's and task's own file repeats its entry here. */
 export type Metadata = z.infer<Schemas["metadata"]>;
 export type SessionEntry = Metadata["sessions"][number];
-export type TaskEntry = SessionEntry["tasks"][number];
 
 /** A line of `calls.jsonl`. */
 export type CallEntry = z.infer<Schemas["call"]>;

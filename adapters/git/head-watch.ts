@@ -20,7 +20,9 @@ export interface HeadWatch {
   borrows: boolean;
 }
 
-const BORROWS = /\b(merge|pull)\s[^;&|\n]*--squash\b|\b(cherry-pick|revert)\s([^;&|\n]*\s)?(-n|--no-commit)\b/;
+/** No quote may come between `git` and its subcommand, so that a commit's message can speak of these. */
+const BORROWS =
+  /\bgit\s([^;&|\n"']*\s)?((merge|pull)\s[^;&|\n]*--squash|(cherry-pick|revert)\s([^;&|\n]*\s)?(-n|--no-commit))\b/;
 
 /** Notes where the HEADs stand that this command, run in `here`, may move. */
 export function watchHeads(here: Repository, command: string): HeadWatch {

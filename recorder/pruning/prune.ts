@@ -1,13 +1,12 @@
 /** Works out what a prune selects, and carries it out. */
 import { readCopies } from "../../adapters/checkpoints/copies.ts";
-import { CHECKPOINT_ID, refOf } from "../../adapters/checkpoints/format.ts";
+import { refOf } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
-import { readCommit } from "../../adapters/git/commits.ts";
 import { allCheckpoints, type CheckpointRow, checkpointsBySession, partsOf } from "../../adapters/store/checkpoints.ts";
 import { importCheckpoints } from "../checkpoints/import.ts";
+import { checkpointsOfTarget } from "../commits/target.ts";
 import type { Recorder } from "../recorder.ts";
 import { type Records, requireRecorder } from "../records.ts";
-import { checkpointIdsOf } from "../reports/explain.ts";
 import { dropText, purgeIfRequested } from "./checkpoint-text.ts";
 import { oldSessions, removeSession } from "./old-sessions.ts";
 
@@ -59,10 +58,7 @@ function selectedCheckpoints(records: Records, selection: Selection): Checkpoint
   if ("before" in selection) {
     return [...rows.values()].filter(({ at }) => selection.checkpoints && at < selection.before);
   }
-  const { target } = selection;
-  const ids = CHECKPOINT_ID.test(target) ? [target] : checkpointIdsOf(records, readCommit(records.repository, target));
-  if (ids.length === 0) throw new Failure(`${target} has no checkpoint`);
-  return ids.map((id) => {
+  return checkpointsOfTarget(records, selection.target).map((id) => {
     const row = rows.get(id);
     if (!row) throw new Failure(`no checkpoint ${id} in this clone; \`turnbook sync\` fetches shared ones`);
     return row;

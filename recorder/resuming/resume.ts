@@ -4,19 +4,17 @@ import { dirname, resolve, sep } from "node:path";
 import type { Restoration } from "../../adapters/agents/agent.ts";
 import { type AgentName, AGENTS, isAgentName } from "../../adapters/agents/list.ts";
 import { readCheckpoints } from "../../adapters/checkpoints/archive.ts";
-import { CHECKPOINT_ID } from "../../adapters/checkpoints/format.ts";
 import { Failure } from "../../adapters/failure.ts";
-import { readCommit } from "../../adapters/git/commits.ts";
 import { applyBookmarks, saveBookmark } from "../../adapters/store/bookmarks.ts";
 import { claimHome, forgetHome } from "../../adapters/store/homes.ts";
 import { isEnabled } from "../../adapters/store/paths.ts";
 import { findSession } from "../../adapters/store/sessions.ts";
 import { nextId } from "../../adapters/store/next-id.ts";
 import { importCheckpoints } from "../checkpoints/import.ts";
+import { checkpointsOfTarget } from "../commits/target.ts";
 import { lineKey } from "../kept-lines.ts";
 import type { Recorder } from "../recorder.ts";
 import { type Records, requireRecorder } from "../records.ts";
-import { checkpointIdsOf } from "../reports/explain.ts";
 import { joinedSession, type Piece } from "./joined-session.ts";
 
 export interface Resumed {
@@ -64,8 +62,7 @@ export async function resume(records: Records, target: string, wanted = ""): Pro
 }
 
 function lastPiece(records: Records, target: string, wanted: string): Piece {
-  const ids = CHECKPOINT_ID.test(target) ? [target] : checkpointIdsOf(records, readCommit(records.repository, target));
-  if (ids.length === 0) throw new Failure(`${target} has no checkpoint; \`turnbook explain\` says why`);
+  const ids = checkpointsOfTarget(records, target);
   const found = [...readCheckpoints(records.paths, ids).values()];
   if (found.length === 0) {
     throw new Failure(`no checkpoint ${ids.join(", ")} in this clone; \`turnbook sync\` fetches shared ones`);

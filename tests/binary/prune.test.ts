@@ -150,3 +150,11 @@ test("a pruned session that goes on counts and stores only what is new", () => {
   expect(box.explain()[0].sessions[0]).toMatchObject({ prompts: ["Go on"], previous_checkpoint: id });
   expect(everythingKept(box)).not.toContain("regrettable");
 });
+
+test("a commit that Entire recorded too loses the text of Turnbook's checkpoint", () => {
+  const box = new Sandbox();
+  new ClaudeSession(box).turn("Both tools", "a.txt");
+  box.commit("Work\n\nEntire-Checkpoint: a1b2c3d4e5f6");
+  const [{ checkpoint_id }] = box.explain();
+  expect(box.json(["prune", "HEAD"]).checkpoints).toEqual([checkpoint_id]);
+});

@@ -138,3 +138,10 @@ test("a push that runs no git hook is followed by a sync, once a remote is chose
   expect(await pushed("b.txt")).toHaveLength(2);
   expect(sandbox.faults()).toEqual([]);
 });
+
+test("a commit whose message speaks of a squash is still new work", () => {
+  const sandbox = new Sandbox({ agents: ["gemini-cli"] });
+  new GeminiSession(sandbox).prompt("Do the work")
+    .shell('echo a >a.txt && git add a.txt && git commit -qm "Explain merge --squash"').stop();
+  expect(sandbox.explain()).toMatchObject([{ files_touched: ["a.txt"] }]);
+});
