@@ -15,12 +15,15 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
+/** The last two are for a path that no file can have. */
+const NO_SUCH_FILE = ["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"];
+
 /** What `read` returns, or null when the file or folder that it reads is not there. */
 export function unlessMissing<T>(read: () => T): T | null {
   try {
     return read();
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return null;
+    if (NO_SUCH_FILE.includes(codeOf(error) ?? "")) return null;
     throw error;
   }
 }

@@ -29,10 +29,13 @@ export interface Place {
   at(...path: PropertyKey[]): Place;
 }
 
+/** A reason may quote a value, which may be huge. */
+const MAX_REASON = 1500;
+
 /** A script that cannot be run. Its message starts with the file and line. */
 export class BadScript extends Failure {
   constructor(readonly place: Pick<Place, "file" | "line">, readonly reason: string) {
-    super(`${place.file}:${place.line}: ${reason}`, 2);
+    super(`${place.file}:${place.line}: ${reason.length > MAX_REASON ? `${reason.slice(0, MAX_REASON)}…` : reason}`, 2);
   }
 }
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { AGENT_NAMES, AGENTS } from "../../adapters/agents/list.ts";
 import { Failure } from "../../adapters/failure.ts";
+import { parseJson } from "../../adapters/json-text.ts";
 import { capturesOf, playCapture } from "../support/captures.ts";
 import { CANARY, spoiled } from "../support/mutations.ts";
 import { seeded } from "../support/random.ts";
@@ -51,7 +52,7 @@ function samplesOf(name) {
   return { hooks, threads };
 }
 
-/** Everything that reads a transcript. Gives the ids of the lines and the keys of the calls. */
+/** Everything that reads a transcript. Gives the kept lines and the keys of the calls. */
 function readAll(agent, history, thread) {
   const facts = [];
   const cursor = agent.read(thread, null, (fact) => facts.push(fact));
@@ -66,7 +67,7 @@ function readAll(agent, history, thread) {
     expect(Object.values(call.tokens ?? {}).filter((count) => !Number.isSafeInteger(count) || count < 0)).toEqual([]);
     expect(new Date(call.at ?? 0).getTime()).not.toBeNaN();
   }
-  return facts.flatMap(({ kind, call, id }) => kind === "call" ? [call.key] : kind === "line" ? [id] : []);
+  return facts.flatMap(({ kind, call, text }) => kind === "call" ? [call.key] : kind === "line" ? [text] : []);
 }
 
 describe.each(AGENT_NAMES)("%s", (name) => {
@@ -80,9 +81,8 @@ describe.each(AGENT_NAMES)("%s", (name) => {
       const text = spoiled(payload, random);
       try {
         // An observation must survive being spooled.
-        JSON.stringify(agent.observe(event, JSON.parse(text)));
+        JSON.stringify(agent.observe(event, parseJson(text)));
       } catch (error) {
-        if (error instanceof SyntaxError) continue;
         if (!(error instanceof Failure)) throw new Error(`${event} ${text.slice(0, 600)}`, { cause: error });
         expect(error.message).not.toContain(CANARY);
         refused++;

@@ -62,13 +62,14 @@ class Worker {
     const input = JSON.stringify(thread.payload({ hook_event_name: event, ...fields }));
     const copies = this.random.chance(0.1) ? 2 : 1;
     this.tally.hooks += copies;
-    const deliver = () => this.run("hook", BINARY, ["hook", "claude-code", event], { input, killChance: 0.1 });
+    const deliver = () => this.run("hook", BINARY, ["hook", "claude-code", event], { input, killChance: 0.2 });
     await Promise.all(Array.from({ length: copies }, deliver));
   }
 
-  call(thread) {
+  call(thread, content = [{ type: "text", text: "Working." }]) {
     const input = 1 + this.random.below(1000);
-    thread.call(input, 1);
+    const usage = { input_tokens: input, output_tokens: 1 };
+    thread.row("assistant", { id: `msg_${randomUUID()}`, role: "assistant", model: "claude-opus-5-6", content, usage });
     this.calls++;
     this.input += input;
   }
@@ -78,7 +79,7 @@ class Worker {
     const input = { file_path: join(this.cwd, path), content: `The content of ${path}\n` };
     const id = `toolu_${randomUUID()}`;
     const fields = { tool_name: "Write", tool_input: input, tool_use_id: id };
-    thread.row("assistant", { role: "assistant", content: [{ type: "tool_use", id, name: "Write", input }] });
+    this.call(thread, [{ type: "tool_use", id, name: "Write", input }]);
     await this.hook(thread, "PreToolUse", fields);
     this.sandbox.write(input.file_path, input.content);
     await this.hook(thread, "PostToolUse", fields);
@@ -91,7 +92,6 @@ class Worker {
     this.sandbox.write(child.transcript.replace(/jsonl$/, "meta.json"), '{"agentType":"general-purpose"}');
     this.tasks++;
     await this.hook(child, "SubagentStart");
-    this.call(child);
     await this.edit(child);
     await this.hook(child, "SubagentStop");
   }
@@ -112,7 +112,6 @@ class Worker {
     await this.hook(session, "UserPromptSubmit", { prompt });
     session.row("user", { role: "user", content: prompt }, { promptId: id, turnPromptId: id, turnOrigin: "human" });
     for (let edits = 1 + random.below(3); edits > 0; edits--) {
-      this.call(session);
       await this.edit(session);
       if (random.chance(0.05)) await this.commit(0.4);
     }
