@@ -39,10 +39,12 @@ export async function findLogs(own: OwnThreads, warn: (problem: string) => void)
   const found: Log[][] = [];
   for (const [agent, places] of own) {
     if (places.size === 0) continue;
+    const placeOf = (id: string) => places.get(id) ?? places.size;
     try {
       const logs = (await AGENTS[agent].history()).history.logs()
         .filter(({ id, sessionId }) => places.has(id) || places.has(sessionId))
-        .sort((a, b) => (places.get(a.id) ?? places.size) - (places.get(b.id) ?? places.size));
+        // A task that outlived a cleared conversation has a log under each session, and belongs to the first.
+        .sort((a, b) => placeOf(a.id) - placeOf(b.id) || placeOf(a.sessionId) - placeOf(b.sessionId));
       found.push(logs.map(({ id, transcript }) => ({ agent, id, transcript })));
     } catch (error) {
       warn(`cannot list the logs of ${AGENTS[agent].title}: ${messageOf(error)}`);

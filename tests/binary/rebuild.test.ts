@@ -3,11 +3,12 @@ import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSyn
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { trySpawn } from "../support/budget.ts";
-import { capturesOf, playCapture } from "../support/captures.ts";
+import { capturesOf, playCapture, playToPlugin } from "../support/captures.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { archivedLines, databaseOf, expectSound } from "../support/ledger-checks.ts";
 import { whileLocked } from "../support/locked-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
+import { everythingKept } from "../support/team.ts";
 
 /** Two checkpoints, the first with a task and the second ending in a line that is redacted. */
 function recorded() {
@@ -170,31 +171,62 @@ test("a locked store is not taken for a damaged one", () => {
   expect(statSync(databaseOf(sandbox)).ino).toBe(ino);
 });
 
+/** Deletes the store, and expects each session's total, tasks and checkpoints to come back. */
+function expectSameAfterRebuild(sandbox) {
+  const summary = () =>
+    Object.fromEntries(
+      sandbox.sessions().map(({ session_id, total_token_usage, tasks, checkpoints }) => [session_id, {
+        total_token_usage,
+        checkpoints,
+        tasks: Object.fromEntries(
+          tasks.map(({ task_id, parent_id, token_usage }) => [task_id, { parent_id, token_usage }]),
+        ),
+      }]),
+    );
+  const before = summary();
+  rmSync(databaseOf(sandbox));
+  expect(sandbox.run(BINARY, ["doctor", "--fix"]).stdout).toContain("rebuilt");
+  expect(summary()).toEqual(before);
+}
+
 const CAPTURES = ["claude-code", "codex", "copilot-cli", "gemini-cli", "opencode"].flatMap((agent) =>
   capturesOf(agent).filter(([name]) =>
-    process.env.REBUILD_ALL || /edit-commit|nested|subagent(-foreground)?$/.test(name)
+    process.env.REBUILD_ALL || /edit-commit$|clear|nested|fork$|subagent$/.test(name)
   )
-    .map(([name, text]) => ({ agent, name, text }))
+    .map(([name, text]) => [agent, name, text])
 );
 
-test.each(CAPTURES.filter(({ agent }) => agent !== "opencode"))(
-  "$agent's $name is the same after a rebuild",
-  ({ agent, text }) => {
-    const sandbox = new Sandbox({ agents: [agent] });
-    playCapture(sandbox, agent, text);
-    const summary = () =>
-      Object.fromEntries(
-        sandbox.sessions().map(({ session_id, total_token_usage, tasks, checkpoints }) => [session_id, {
-          total_token_usage,
-          checkpoints,
-          tasks: Object.fromEntries(
-            tasks.map(({ task_id, parent_id, token_usage }) => [task_id, { parent_id, token_usage }]),
-          ),
-        }]),
-      );
-    const before = summary();
-    rmSync(databaseOf(sandbox));
-    expect(sandbox.run(BINARY, ["doctor", "--fix"]).stdout).toContain("rebuilt");
-    expect(summary()).toEqual(before);
-  },
-);
+test.each(CAPTURES)("%s's recording %s is the same after a rebuild", (agent, _, text) => {
+  const sandbox = new Sandbox({ agents: [agent] });
+  if (agent === "opencode") playToPlugin(sandbox, text);
+  else playCapture(sandbox, agent, text);
+  expectSameAfterRebuild(sandbox);
+});
+
+test.each([
+  "antigravity/nested-subagents",
+  "antigravity/commit-pause-wake-commit",
+  "cursor/subagents-are-tasks",
+  "cursor/subagent-commits-by-its-own-id",
+  "factory-droid/running-total",
+  "factory-droid/workers",
+])("the scenario %s is the same after a rebuild", (name) => {
+  const sandbox = new Sandbox({ agents: [] });
+  const script = join(import.meta.dirname, `../../fixtures/scenarios/${name}.yaml`);
+  const [{ scratch }] = sandbox.json(["replay", "--keep", script], { env: { TMPDIR: sandbox.base } }).scripts;
+  sandbox.repo = join(scratch, "repo");
+  sandbox.env.HOME = join(scratch, "home");
+  expectSameAfterRebuild(sandbox);
+});
+
+test("text that was pruned does not come back from the agent's log", () => {
+  const { sandbox, session } = recorded();
+  sandbox.turnbook(["prune", sandbox.explain("HEAD~")[0].checkpoint_id]);
+  rmSync(databaseOf(sandbox));
+  sandbox.turnbook(["doctor", "--fix"]);
+  session.turn("Add c", "c.txt");
+  sandbox.commit("Third");
+  expect(everythingKept(sandbox)).toContain("Add c");
+  expect(/Add a|Write a/.exec(everythingKept(sandbox))?.[0]).toBeUndefined();
+  expectSound(sandbox);
+});

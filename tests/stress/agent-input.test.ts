@@ -6,7 +6,7 @@ import { DatabaseSync } from "node:sqlite";
 import { AGENT_NAMES, AGENTS } from "../../adapters/agents/list.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { parseJson } from "../../adapters/json-text.ts";
-import { capturesOf, playCapture } from "../support/captures.ts";
+import { capturesOf, playCapture, playToPlugin } from "../support/captures.ts";
 import { CANARY, spoiled } from "../support/mutations.ts";
 import { seeded } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -30,15 +30,8 @@ function samplesOf(name) {
   } else {
     const [, text] = capturesOf(name).find(([capture]) => /^c-subagent(-foreground|-sync)?$/.test(capture)) ??
       capturesOf(name).find(([capture]) => capture.includes("subagent"));
-    if (name !== "opencode") playCapture(sandbox, name, text);
-    else {
-      const player = [
-        join(import.meta.dirname, "../support/opencode-player.ts"),
-        `${sandbox.repo}/.opencode/plugins/turnbook.js`,
-      ];
-      sandbox.write("README.md", "hello\n");
-      sandbox.must(process.execPath, player, { input: text.replaceAll("/repo", sandbox.repo) });
-    }
+    if (name === "opencode") playToPlugin(sandbox, text);
+    else playCapture(sandbox, name, text);
   }
   // The adapters run in this process, and must not look into the real HOME.
   for (const variable of Object.keys(process.env)) {

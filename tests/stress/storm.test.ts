@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ClaudeSession } from "../support/claude-session.ts";
-import { archivedLines, expectSound } from "../support/ledger-checks.ts";
+import { archivedLines, databaseOf, expectSound } from "../support/ledger-checks.ts";
 import { seeded } from "../support/random.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
@@ -123,40 +123,78 @@ class Worker {
   }
 }
 
+function expectExact(sandbox, workers) {
+  const sessions = new Map(sandbox.sessions().map((session) => [session.session_id, session]));
+  expect(sessions.size).toBe(workers.length);
+  for (const { session, turns, calls, input, tasks, files } of workers) {
+    const report = sessions.get(session.id);
+    expect({ ...report, tasks: report.tasks.length }).toMatchObject({
+      turn_count: turns,
+      tasks,
+      files_touched: files.toSorted(),
+      total_token_usage: { api_call_count: calls, input_tokens: input, output_tokens: calls },
+    });
+  }
+  expectSound(sandbox);
+}
+
+/** Checks the records as the work left them, again after a rebuild that is itself killed, and then claims what is left. */
+async function expectNothingLost(sandbox, workers, tally) {
+  rmSync(join(sandbox.repo, ".git/packed-refs.lock"), { force: true });
+  console.log(`seed ${SEED}: ${tally.hooks} hooks, ${tally.commits} commits, killed ${JSON.stringify(tally.killed)}`);
+  expectExact(sandbox, workers);
+  expect(sandbox.faults().filter((fault) => !/database is locked/.test(fault))).toEqual([]);
+  const linked = archivedLines(sandbox, "metadata.json").join("");
+  const withFiles = sandbox.git(["rev-list", "--all", "--full-history", "--", "*.txt"]).split("\n");
+  expect(withFiles.filter((commit) => !linked.includes(commit))).toEqual([]);
+
+  rmSync(databaseOf(sandbox));
+  for (const ms of [50, 150, 400]) {
+    tally.lastMs.rebuild = ms;
+    await workers[0].run("rebuild", BINARY, ["doctor", "--fix"], { killChance: 1 });
+  }
+  sandbox.turnbook(["doctor", "--fix"]);
+  expectExact(sandbox, workers);
+
+  // A call that fell between two checkpoints would now be missing.
+  for (const { session, cwd } of workers) {
+    session.prompt("Finish").write("last.txt", "The end\n").stop();
+    sandbox.commit("Finish", { cwd });
+  }
+  expect(sandbox.json(["doctor"]).ok).toBe(true);
+  expect(archivedLines(sandbox, "calls.jsonl")).toHaveLength(workers.reduce((sum, { calls }) => sum + calls, 0));
+  expectSound(sandbox);
+}
+
+function start(processes) {
+  const sandbox = new Sandbox();
+  const tally = { hooks: 0, commits: 0, killed: {}, lastMs: {} };
+  return {
+    sandbox,
+    tally,
+    workers: Array.from({ length: processes }, (_, number) => new Worker(sandbox, number, tally)),
+  };
+}
+
 test(
   `${HOOKS} hooks from ${PROCESSES} processes, with repeats, commits and kills, leave every total exact`,
   async () => {
-    const sandbox = new Sandbox();
-    const tally = { hooks: 0, commits: 0, killed: {}, lastMs: {} };
-    const workers = Array.from({ length: PROCESSES }, (_, number) => new Worker(sandbox, number, tally));
+    const { sandbox, workers, tally } = start(PROCESSES);
     await Promise.all(workers.map(async (worker) => {
       while (tally.hooks < HOOKS) await worker.turn();
     }));
-    rmSync(join(sandbox.repo, ".git/packed-refs.lock"), { force: true });
-    console.log(`seed ${SEED}: ${tally.hooks} hooks, ${tally.commits} commits, killed ${JSON.stringify(tally.killed)}`);
-
-    const sessions = new Map(sandbox.sessions().map((session) => [session.session_id, session]));
-    expect(sessions.size).toBe(PROCESSES);
-    for (const { session, turns, calls, input, tasks, files } of workers) {
-      const report = sessions.get(session.id);
-      expect({ ...report, tasks: report.tasks.length }).toMatchObject({
-        turn_count: turns,
-        tasks,
-        files_touched: files.toSorted(),
-        total_token_usage: { api_call_count: calls, input_tokens: input, output_tokens: calls },
-      });
-    }
-    expectSound(sandbox);
-
-    // A last commit of each session claims the rest, so that a call which fell between two checkpoints would show.
-    for (const { session, cwd } of workers) {
-      session.prompt("Finish").write("last.txt", "The end\n").stop();
-      sandbox.commit("Finish", { cwd });
-    }
-    expect(sandbox.json(["doctor"]).ok).toBe(true);
-    expect(archivedLines(sandbox, "calls.jsonl")).toHaveLength(workers.reduce((sum, { calls }) => sum + calls, 0));
-    expectSound(sandbox);
-    expect(sandbox.faults().filter((fault) => !/database is locked/.test(fault))).toEqual([]);
+    await expectNothingLost(sandbox, workers, tally);
   },
   30 * 60_000,
 );
+
+test("commits that are killed at any moment of their hooks lose no link and claim no call twice", async () => {
+  const { sandbox, workers, tally } = start(2);
+  await Promise.all(workers.map(async (worker) => {
+    while (tally.commits < HOOKS / 40) {
+      await worker.turn();
+      await worker.commit(0.8);
+    }
+  }));
+  await expectNothingLost(sandbox, workers, tally);
+}, 30 * 60_000);

@@ -31,3 +31,10 @@ export function playCapture(sandbox, agent, text) {
   for (const [path, lines] of Object.entries(capture.files)) grow(path, lines.length);
   return capture;
 }
+
+/** Plays one of OpenCode's recordings to the repository's plugin. */
+export function playToPlugin(sandbox, text) {
+  const args = [join(import.meta.dirname, "opencode-player.ts"), join(sandbox.repo, ".opencode/plugins/turnbook.js")];
+  sandbox.write("README.md", "hello\n");
+  sandbox.must(process.execPath, args, { input: text.replaceAll("/repo", sandbox.repo) });
+}
