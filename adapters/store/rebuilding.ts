@@ -1,9 +1,28 @@
 /** The queries that only a rebuild needs. */
+import type { CallEntry } from "../checkpoints/format.ts";
 import type { Store } from "./store.ts";
 
-/** Gives a call to the session that its checkpoint names as its owner, or to nobody. */
-export function assignCall(store: Store, agent: string, key: string, session: number | null): void {
-  store.run("UPDATE calls SET session = ?, suspected = 0 WHERE key = ? AND agent = ?", session, key, agent);
+/** Gives a call to the session that its checkpoint names as its owner, or to nobody, and the model that it names. */
+export function assignCall(store: Store, { agent, key, model }: CallEntry, session: number | null): void {
+  const sql = `UPDATE calls SET session = ?, model = coalesce(?, model), suspected = 0, priced = 0
+    WHERE key = ? AND agent = ?`;
+  store.run(sql, session, model, key, agent);
+}
+
+/** Gives calls without a model, which for some agents only hooks tell, the last one that their session used. */
+export function inferModels(store: Store, after: number): void {
+  store.run(
+    `UPDATE calls SET priced = 0, model = (SELECT model FROM calls AS other
+    WHERE other.session = calls.session AND model NOT NULL ORDER BY at DESC LIMIT 1) WHERE model IS NULL AND session > ?`,
+    after,
+  );
+}
+
+/** The task of the family whose waiting lines start with this one, and that is in no checkpoint under its id. */
+export function taskStartingWith(store: Store, root: number, line: string): number | undefined {
+  const sql = `SELECT ref FROM sessions JOIN texts ON session = ref WHERE root = ?1 AND ref != ?1 AND alias IS NULL
+    AND substr(body, 1, length(?2)) = ?2 AND NOT EXISTS (SELECT 1 FROM parts WHERE session = ref) ORDER BY ref`;
+  return store.column<number>(sql, root, line)[0];
 }
 
 /** The last turn in which the family made a call that this checkpoint holds. */

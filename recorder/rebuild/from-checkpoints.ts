@@ -1,11 +1,12 @@
 /** What a rebuild takes from checkpoints: each session's share of them, and the sessions whose logs are gone. */
 import { type AgentName, isAgentName } from "../../adapters/agents/list.ts";
+import { readArchive } from "../../adapters/checkpoints/archive.ts";
 import type { Copy } from "../../adapters/checkpoints/copies.ts";
-import { type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
+import { type SessionEntry, type TaskEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { noteTouched } from "../../adapters/store/changes.ts";
 import { addPart, markAmended, saveTranscriptBlob } from "../../adapters/store/checkpoints.ts";
-import { assignCall } from "../../adapters/store/rebuilding.ts";
-import { findSession, type Session, updateSession } from "../../adapters/store/sessions.ts";
+import { assignCall, taskStartingWith } from "../../adapters/store/rebuilding.ts";
+import { findSession, type Session, sessionByRef, updateSession } from "../../adapters/store/sessions.ts";
 import { transcriptsOf } from "../../adapters/store/transcripts.ts";
 import { turnsOf } from "../../adapters/store/turns.ts";
 import { applyFact } from "../facts.ts";
@@ -26,15 +27,19 @@ export function restoreShares(recorder: Recorder, copies: Copy[], own: OwnThread
       const root = restoreRoot(recorder, agent, entry, Date.parse(created_at));
       if (!root) continue;
       updateSession(store, root, { branch: branch ?? undefined });
+      const blobOf = (folder: { folder: string }) => {
+        const transcript = transcripts.get(transcriptPath(folder));
+        return transcript && "blob" in transcript ? transcript.blob : null;
+      };
       const share = ({ ref, id: owner }: Session, folder: { folder: string }, files: string[]) => {
         owners.set(`${agent} ${owner}`, ref);
         addPart(store, id, ref);
-        const transcript = transcripts.get(transcriptPath(folder));
-        if (transcript && "blob" in transcript) saveTranscriptBlob(store, id, ref, transcript.blob);
+        saveTranscriptBlob(store, id, ref, blobOf(folder));
         for (const path of files) noteTouched(store, ref, { worktree: "", path });
       };
       share(root, entry, entry.files_touched);
       for (const task of entry.tasks) {
+        recogniseTask(recorder, root, task, blobOf(task));
         const origin = {
           parent: { id: task.parent_id, transcript: null },
           type: task.subagent_type,
@@ -47,7 +52,7 @@ export function restoreShares(recorder: Recorder, copies: Copy[], own: OwnThread
         else lost.delete(member.ref);
       }
     }
-    for (const { agent, key, owner } of entries) assignCall(store, agent, key, owners.get(`${agent} ${owner}`) ?? null);
+    for (const call of entries) assignCall(store, call, owners.get(`${call.agent} ${call.owner}`) ?? null);
     markAmended(store, id);
   }
   return lost;
@@ -65,4 +70,15 @@ function restoreRoot(recorder: Recorder, agent: AgentName, entry: SessionEntry, 
     applyFact(recorder, root, { kind: "stop", live: "nothing" }, { turn: null });
   }
   return root;
+}
+
+/** Some agents file a subagent's log under another id than the one that their hooks gave it. Its first line tells. */
+function recogniseTask({ store, paths }: Recorder, root: Session, task: TaskEntry, blob: string | null): void {
+  if (!blob || findSession(store, root.agent, task.task_id) || transcriptsOf(store, root.ref).length === 0) return;
+  const [line] = readArchive(paths, [blob])[0]!.toString().split("\n", 1);
+  const ref = taskStartingWith(store, root.ref, `${line}\n`);
+  if (ref === undefined) return;
+  const member = sessionByRef(store, ref);
+  const parent = findSession(store, root.agent, task.parent_id) ?? root;
+  updateSession(store, member, { id: task.task_id, alias: member.id, parent: parent.ref });
 }

@@ -5,7 +5,7 @@ import { type Copy, readCopies } from "../../adapters/checkpoints/copies.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { allPendingChanges } from "../../adapters/store/changes.ts";
 import { allCheckpoints } from "../../adapters/store/checkpoints.ts";
-import { lastSessionRef, redateSessions } from "../../adapters/store/rebuilding.ts";
+import { inferModels, lastSessionRef, redateSessions } from "../../adapters/store/rebuilding.ts";
 import { importCopy } from "../checkpoints/import.ts";
 import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
@@ -43,6 +43,7 @@ export async function restoreUnknown(recorder: Recorder, sessions: "all" | "link
     const lost = restoreShares(recorder, copies, own);
     dropStoredLines(recorder, copies);
     closeSessions(recorder, lastKnown, lost);
+    inferModels(store, lastKnown);
     redateSessions(store, lastKnown);
   });
   prunePending(recorder, allPendingChanges(store));

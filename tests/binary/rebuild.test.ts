@@ -208,7 +208,7 @@ test.each([
   "antigravity/commit-pause-wake-commit",
   "cursor/subagents-are-tasks",
   "cursor/subagent-commits-by-its-own-id",
-  "factory-droid/running-total",
+  "factory-droid/total-across-a-commit",
   "factory-droid/workers",
 ])("the scenario %s is the same after a rebuild", (name) => {
   const sandbox = new Sandbox({ agents: [] });

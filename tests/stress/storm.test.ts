@@ -45,7 +45,7 @@ class Worker {
         if (error.code !== "ESRCH") throw error;
       }
     };
-    const delay = random.below(1000) / 1000 * (tally.lastMs[kind] ?? 50);
+    const delay = random.below(1000) / 1000 * Math.min(tally.lastMs[kind] ?? 50, kind === "hook" ? 300 : Infinity);
     const timer = random.chance(killChance) ? setTimeout(kill, delay) : undefined;
     child.on("exit", () => clearTimeout(timer));
     const [status, signal] = await new Promise((done) => child.on("close", (...outcome) => done(outcome)));
