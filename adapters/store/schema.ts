@@ -2,7 +2,7 @@
 export const MIGRATIONS: readonly string[] = [`
 -- Sessions and their subagents alike. A top-level session is its own root.
 CREATE TABLE sessions (
-  ref INTEGER PRIMARY KEY, id TEXT NOT NULL, agent TEXT NOT NULL, parent INTEGER, root INTEGER NOT NULL,
+  ref INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, agent TEXT NOT NULL, parent INTEGER, root INTEGER NOT NULL,
   placed INTEGER NOT NULL DEFAULT 0, type TEXT, description TEXT, spawnKey TEXT,
   state TEXT NOT NULL, context TEXT NOT NULL, process TEXT, cwd TEXT, model TEXT, branch TEXT,
   startedAt INTEGER NOT NULL, lastAt INTEGER NOT NULL, lineCount INTEGER NOT NULL DEFAULT 0,

@@ -91,7 +91,8 @@ export function watchedRoots(store: Store): Session[] {
 /** Adds a top-level session. */
 export function insertSession(store: Store, agent: AgentName, id: string, at: number): Session {
   const sql = `INSERT INTO sessions (ref, root, id, agent, state, context, startedAt, lastAt, watched)
-    SELECT next, next, ?, ?, 'idle', ?, ?, ?, 1 FROM (SELECT coalesce(max(ref), 0) + 1 AS next FROM sessions)`;
+    SELECT next, next, ?, ?, 'idle', ?, ?, ?, 1
+    FROM (SELECT coalesce(max(seq), 0) + 1 AS next FROM sqlite_sequence WHERE name = 'sessions')`;
   store.run(sql, id, agent, JSON.stringify(INITIAL_CONTEXT), at, at);
   return findSession(store, agent, id)!;
 }

@@ -2,7 +2,7 @@
 import { type AgentName, isAgentName } from "../../adapters/agents/list.ts";
 import { readArchive } from "../../adapters/checkpoints/archive.ts";
 import type { Copy } from "../../adapters/checkpoints/copies.ts";
-import { type SessionEntry, type TaskEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
+import { type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { noteTouched } from "../../adapters/store/changes.ts";
 import { addPart, markAmended, saveTranscriptBlob } from "../../adapters/store/checkpoints.ts";
 import { assignCall, taskStartingWith } from "../../adapters/store/rebuilding.ts";
@@ -73,7 +73,12 @@ function restoreRoot(recorder: Recorder, agent: AgentName, entry: SessionEntry, 
 }
 
 /** Some agents file a subagent's log under another id than the one that their hooks gave it. Its first line tells. */
-function recogniseTask({ store, paths }: Recorder, root: Session, task: TaskEntry, blob: string | null): void {
+function recogniseTask(
+  { store, paths }: Recorder,
+  root: Session,
+  task: SessionEntry["tasks"][number],
+  blob: string | null,
+): void {
   if (!blob || findSession(store, root.agent, task.task_id) || transcriptsOf(store, root.ref).length === 0) return;
   const [line] = readArchive(paths, [blob])[0]!.toString().split("\n", 1);
   const ref = taskStartingWith(store, root.ref, `${line}\n`);

@@ -7,6 +7,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { readSpool, spool } from "../../adapters/store/spool.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
+import { deleteSession, insertSession } from "../../adapters/store/sessions.ts";
+import { Store } from "../../adapters/store/store.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { archivedLines, databaseOf, expectSound } from "../support/ledger-checks.ts";
 import { whileLocked } from "../support/locked-store.ts";
@@ -147,4 +149,12 @@ test.each([[1, -1], [-1, 1]])("totals and links stay exact when the clock jumps 
   });
   delete sandbox.env.TURNBOOK_CLOCK_OFFSET_MS;
   expectCaughtUp(story);
+});
+
+test("a new session never takes the ref of a deleted one, which a commit in progress may still name", () => {
+  const store = new Store(storePaths(join(new Sandbox().repo, ".git")), 0);
+  const { ref } = insertSession(store, "claude-code", "deleted", 0);
+  deleteSession(store, ref);
+  expect(insertSession(store, "claude-code", "new", 0).ref).toBeGreaterThan(ref);
+  store.close();
 });
