@@ -10,8 +10,8 @@ import { oneLine, print } from "./output/terminal.ts";
 export async function run(options: { agent?: AgentName[]; user?: boolean; global?: boolean }): Promise<void> {
   if (options.global) {
     for (const { agent, slot, file, changed } of await emptySlots(options.agent ?? AGENT_NAMES)) {
-      const place = `${AGENTS[agent].title}'s ${slot.name} command in ${oneLine(file)}`;
-      print(changed ? `Took Turnbook out of ${place}.` : `Left ${place} alone: it is not one that Turnbook wrote.`);
+      if (changed) print(`Took Turnbook out of ${AGENTS[agent].title}'s ${slot.name} command in ${oneLine(file)}.`);
+      else print(`Left ${oneLine(file)} alone: it has no ${slot.name} command that Turnbook wrote.`);
     }
     if (!findRepository(process.cwd())) return;
   }

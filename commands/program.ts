@@ -37,7 +37,7 @@ export function createProgram(): Command {
     .action(async (options) => (await import("./disable.ts")).run(options));
 
   program.command("doctor").description("check that everything can be recorded")
-    .option("--fix", "mend what can be mended, and clear the log of faults").option(...JSON_OUTPUT)
+    .option("--fix", "mend hooks, rebuild a damaged store, and clear the log of faults").option(...JSON_OUTPUT)
     .action(async (options) => (await import("./doctor.ts")).run(options));
 
   program.command("completions").description("print the completion script for a shell")

@@ -11,16 +11,18 @@ import { oneLine, paint, print, printJson } from "./output/terminal.ts";
 
 /** `status` */
 export async function run({ json }: JsonOption): Promise<void> {
-  const report = await status(await openRecords());
+  const records = await openRecords();
+  const report = await status(records);
   if (json) printJson(report);
-  else print(paragraphs(sections(report)));
+  else print(paragraphs(sections(report, records.problem === null)));
 }
 
-function sections({ enabled, agents, sessions, budget, problems, faults }: Status): string[][] {
+function sections({ enabled, agents, sessions, budget, problems, faults }: Status, isCurrent: boolean): string[][] {
   const last = faults.at(-1);
+  const noSessions = enabled && isCurrent ? ["No open session and no uncommitted work."] : [];
   return [
     [enabled ? `Recording ${agentTitles(agents)}.` : "Not enabled in this repository; run `turnbook enable`."],
-    sessions.length > 0 ? sessionTable(sessions) : enabled ? ["No open session and no uncommitted work."] : [],
+    sessions.length > 0 ? sessionTable(sessions) : noSessions,
     sessions.filter(({ pending_files }) => pending_files.length > 0)
       .map(({ session_id, pending_files }) =>
         `Uncommitted from ${oneLine(shortId(session_id))}: ${fileList(pending_files)}`

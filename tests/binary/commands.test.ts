@@ -41,6 +41,18 @@ test("outside a repository, a model's price can be looked up, and usage points t
   });
 });
 
+test("status does not say that nothing is going on when it cannot read the store", () => {
+  const sandbox = new Sandbox();
+  expect(sandbox.turnbook(["status"])).toContain("No open session");
+  for (const suffix of ["-wal", "-shm"]) {
+    rmSync(join(sandbox.repo, `.git/turnbook/ledger.db${suffix}`), { force: true });
+  }
+  sandbox.write(".git/turnbook/ledger.db", "garbage");
+  const output = sandbox.turnbook(["status"]);
+  expect(output).toContain("doctor --fix");
+  expect(output).not.toContain("No open session");
+});
+
 test("enable finds the agents in use, and says what to do when there is none", () => {
   const sandbox = new Sandbox({ agents: [] });
   const env = { PATH: sandbox.must("git", ["--exec-path"]) };
