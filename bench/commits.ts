@@ -100,7 +100,7 @@ export async function benchCommits(): Promise<void> {
   ]);
 }
 
-/** A turn that runs a shell command may add two `git status`, and its commit one. */
+/** A turn that runs a shell command may add two `git status`: before its first command, and at its end. */
 export function benchTree(tracked: number, ignored: number): void {
   const trial = new Trial();
   const { project, twin, session, results } = trial;
@@ -129,7 +129,7 @@ export function benchTree(tracked: number, ignored: number): void {
 
   const status = results.get("git status")!.median;
   const lessStatus = ([name, series]: [string, Series]): Row => {
-    const runsStatus = /Pre|Stop|commit/.test(name);
+    const runsStatus = /Pre|Stop/.test(name);
     const ratio = (series.median - (runsStatus ? status : 0)) / series.floor;
     return {
       name,
