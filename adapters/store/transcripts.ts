@@ -45,9 +45,11 @@ export function familyTranscripts(store: Store, root: number, since: number): Fa
     }));
 }
 
-/** The paths of all of a family's transcripts. */
+/** The paths of all of a family's transcripts, with those of its tasks that were pruned. */
 export function familyPaths(store: Store, root: number): string[] {
-  return store.column("SELECT path FROM sessions JOIN transcripts ON session = ref WHERE root = ?", root);
+  const sql = `SELECT path FROM sessions JOIN transcripts ON session = ref WHERE root = ?1
+    UNION ALL SELECT path FROM bookmarks WHERE root = (SELECT id FROM sessions WHERE ref = ?1)`;
+  return store.column(sql, root);
 }
 
 export function saveTranscript(store: Store, session: number, { path, cursor, turn }: Transcript): void {
