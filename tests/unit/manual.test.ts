@@ -60,7 +60,7 @@ test("every example in the manual is a command line that the program accepts", (
 
 test.each(PAGES)("the commands, options and npm scripts that %s mentions exist", (page) => {
   const wrong = spans(prose(page)).filter((code) => {
-    const script = code.match(/^npm run ([\w:]+)/)?.[1];
+    const script = code.match(/^npm run ([\w:-]+)/)?.[1];
     if (script) return !Object.hasOwn(manifest.scripts, script);
     const { level, words, flags } = mentioned(code);
     if (level === LEVELS[0] && !code.startsWith("turnbook ")) return false;
