@@ -11,7 +11,7 @@ import { review } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
 import { drainSpool } from "./spooled.ts";
-import { readFamily } from "./family-transcripts.ts";
+import { readWholeFamily } from "./family-transcripts.ts";
 
 /** How long an ended session's transcripts are still read while its process lives, for lines that are flushed late. */
 const LATE_FLUSH_MS = 10 * 60_000;
@@ -49,7 +49,7 @@ export async function catchUpRoots(recorder: Recorder, roots: Session[]): Promis
   const stillRoots = () =>
     roots.flatMap(({ ref }) => sessionByRef(store, ref) ?? []).filter(({ parent }) => parent === null);
   store.transaction(() => {
-    for (const root of stillRoots()) readFamily(recorder, root);
+    for (const root of stillRoots()) readWholeFamily(recorder, root);
     for (const { ref } of stillRoots()) {
       review(recorder, ref);
       recorder.unsettled.add(ref);

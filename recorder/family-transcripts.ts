@@ -1,6 +1,6 @@
 /** Reads on in the transcripts of a session and all its subagents. */
 import { messageOf } from "../adapters/failure.ts";
-import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
+import { familyOf, type Session, sessionByRef } from "../adapters/store/sessions.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import { familyPaths, familyTranscripts } from "../adapters/store/transcripts.ts";
 import type { Recorder } from "./recorder.ts";
@@ -29,6 +29,12 @@ export function readFamily(recorder: Recorder, member: Session, since = 0): unkn
   const stillHere = (refs: Iterable<number>) => Array.from(refs, (ref) => sessionByRef(store, ref)).filter(Boolean);
   for (const session of stillHere([...due].sort((a, b) => a - b))) readSession(recorder, session);
   return [...errors, ...findSubagents(recorder, stillHere(new Set([member.root, member.ref, ...due])))];
+}
+
+/** Like {@link readFamily}, and also asks every task for subagents, which a hook has no time for. */
+export function readWholeFamily(recorder: Recorder, root: Session): void {
+  readFamily(recorder, root);
+  findSubagents(recorder, familyOf(recorder.store, root.ref).filter(({ parent }) => parent !== null));
 }
 
 /** Adds and reads the subagents of these sessions, all of one family, that only the agent's files tell of. */

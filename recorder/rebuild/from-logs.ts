@@ -9,7 +9,7 @@ import { selectSessions, sessionByRef } from "../../adapters/store/sessions.ts";
 import { IN_TURN } from "../../machines/session/events.ts";
 import { applyFact } from "../facts.ts";
 import type { Recorder } from "../recorder.ts";
-import { readFamily } from "../family-transcripts.ts";
+import { readWholeFamily } from "../family-transcripts.ts";
 import { readSession, sessionFor } from "../transcripts.ts";
 
 /** The ids of each agent's sessions and tasks that belong to this repository, each with its place in time. */
@@ -79,7 +79,7 @@ export function readLogs(recorder: Recorder, logs: Log[]): void {
   }
   for (const ref of read) {
     const session = sessionByRef(recorder.store, ref);
-    if (session?.parent === null) readFamily(recorder, session);
+    if (session?.parent === null) readWholeFamily(recorder, session);
   }
 }
 

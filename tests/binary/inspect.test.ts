@@ -97,7 +97,7 @@ test("a store that is deleted is reported to an open page, which recovers when t
   expect((await until(next, ({ heading }) => heading?.problem)).heading.problem).toContain("doctor --fix");
   sandbox.run(BINARY, ["doctor", "--fix"]);
   new ClaudeSession(sandbox).prompt("Again");
-  await until(next, ({ sessions }) => sessions?.changed[0]?.[1].title === "Again");
+  await until(next, ({ sessions }) => sessions?.changed.some(([, { title }]) => title === "Again"));
 });
 
 test("a transcript joins checkpoints with waiting lines, and is then sent as its changes", async () => {
