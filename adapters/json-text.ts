@@ -3,9 +3,14 @@ const MAX_DEPTH = 500;
 
 /** The value of a JSON text, or undefined where it is not JSON or is nested too deeply. */
 export function parseJson(text: string): unknown {
+  const value = parseJsonOfAnyDepth(text);
+  return text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value) ? undefined : value;
+}
+
+/** Like {@link parseJson}, for a caller that looks only at a few fields and never walks the value. */
+export function parseJsonOfAnyDepth(text: string): unknown {
   try {
-    const value: unknown = JSON.parse(text);
-    return text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value) ? undefined : value;
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

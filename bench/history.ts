@@ -21,6 +21,7 @@ export async function addHistory(
 ): Promise<void> {
   process.env.HOME = project.home;
   const recorder = new Recorder(findRepository(project.cwd)!, 1000);
+  await recorder.load(["claude-code"]);
   const { store } = recorder;
   store.transaction(() => {
     for (let number = 0; number < sessions; number++) {

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { digest } from "../../machines/digest.ts";
 import { Failure, unlessMissing } from "../failure.ts";
 import { eachLine, MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
-import { parseJson } from "../json-text.ts";
+import { parseJson, parseJsonOfAnyDepth } from "../json-text.ts";
 import type { Reader } from "./agent.ts";
 import type { Fact, Thread } from "./facts.ts";
 
@@ -63,7 +63,9 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
         const text = raw.trim();
         const signature = callsOnly && terminated && format.callSignature ? format.callSignature(text) : null;
         if (signature !== null && signature === lastSignature) return true;
-        const row = terminated || text.endsWith("}") ? parseJson(text) : undefined;
+        // Of a line with a signature, only the call's own fields are looked at.
+        const parse = signature === null ? parseJson : parseJsonOfAnyDepth;
+        const row = terminated || text.endsWith("}") ? parse(text) : undefined;
         if (row === undefined) {
           if (terminated && text) skip(at, "malformed JSON");
           return terminated;
