@@ -4,3 +4,8 @@ export function permissionDenial(message: string): object {
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: message },
   };
 }
+
+/** A {@link permissionDenial} as a hook prints it, for agents that end a subagent on `continue: false`. */
+export function haltingRefusal(message: string, { halt }: { halt: boolean }): string {
+  return JSON.stringify({ ...permissionDenial(message), ...(halt && { continue: false }) });
+}

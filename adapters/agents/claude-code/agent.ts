@@ -1,5 +1,5 @@
 import type { Agent } from "../agent.ts";
-import { permissionDenial } from "../hook-replies.ts";
+import { haltingRefusal } from "../hook-replies.ts";
 import { observe } from "./hooks.ts";
 import { origin, subagents } from "./subagents.ts";
 import { read } from "./transcript.ts";
@@ -10,6 +10,6 @@ export const agent: Agent = {
   read,
   subagents,
   origin,
-  refusal: (message, { halt }) => JSON.stringify({ ...permissionDenial(message), ...(halt && { continue: false }) }),
+  refusal: haltingRefusal,
   reportsSubagentUsage: true,
 };
