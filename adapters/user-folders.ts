@@ -1,9 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 
 /** The user's home folder. */
 export function home(): string {
-  return process.env.HOME || homedir();
+  // Loaded only where it is needed, since every hook asks.
+  return process.env.HOME || process.getBuiltinModule("node:os").homedir();
 }
 
 /** `~/.turnbook`: the linked executable, and what must be known across repositories. */

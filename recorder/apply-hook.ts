@@ -1,13 +1,13 @@
 /** Applies an agent's hook inside the store's transaction. */
 import { addEntry } from "../adapters/store/journal.ts";
 import { mark } from "../adapters/store/marks.ts";
-import { findSession, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
+import { findSession, rootTurn, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
 import { IN_TURN } from "../machines/session/events.ts";
 import type { Delivery } from "./delivery.ts";
 import { applyFact } from "./facts.ts";
 import { findSubagents, readFamily } from "./family-transcripts.ts";
 import { KeptLines } from "./kept-lines.ts";
-import { review, rootTurn, send } from "./lifecycle.ts";
+import { review, send } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 import { readSession, sessionFor, subjectOf } from "./transcripts.ts";
 
@@ -37,7 +37,7 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
     const kept = new KeptLines(recorder);
     for (const fact of facts) {
       const subject = subjectOf(recorder, { ...placed, lastAt: session.lastAt }, fact);
-      if (subject && fact.kind === "line") kept.add(subject, rootTurn(recorder, subject), fact);
+      if (subject && fact.kind === "line") kept.add(subject, rootTurn(recorder.store, subject), fact);
       else if (subject) applyFact(recorder, subject, fact, sighting);
     }
     kept.flush();

@@ -12,12 +12,11 @@ import {
   updateChange,
 } from "../adapters/store/changes.ts";
 import { mark, markValue, takeMark } from "../adapters/store/marks.ts";
-import type { Session } from "../adapters/store/sessions.ts";
+import { rootTurn, type Session } from "../adapters/store/sessions.ts";
 import { printFile, statOf } from "../adapters/worktree-file.ts";
 import { type Change, changeThatWrote, extend } from "../machines/change.ts";
 import type { Print } from "../machines/print.ts";
 import type { Sighting } from "./delivery.ts";
-import { rootTurn } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Transcripts give times in whole seconds, and some give the time at which the tool started. */
@@ -63,7 +62,7 @@ export function finishEdits(
       continue;
     }
     if (fact.tool.key !== null) mark(store, session.ref, "edit", id);
-    recordChange(recorder, session.ref, rootTurn(recorder, session), place, change);
+    recordChange(recorder, session.ref, rootTurn(recorder.store, session), place, change);
   }
 }
 

@@ -2,11 +2,11 @@
 import type { Fact } from "../adapters/agents/facts.ts";
 import { failAdmission } from "../adapters/store/budget.ts";
 import { mark } from "../adapters/store/marks.ts";
-import { findSession, runningChildren, type Session, updateSession } from "../adapters/store/sessions.ts";
+import { findSession, rootTurn, runningChildren, type Session, updateSession } from "../adapters/store/sessions.ts";
 import type { Sighting } from "./delivery.ts";
 import { finishEdits, startEdits } from "./edits.ts";
 import { recordCall } from "./ledger.ts";
-import { endSubagents, rootTurn, send } from "./lifecycle.ts";
+import { endSubagents, send } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 import { finishShell, startShell } from "./shell-runs.ts";
 import { applyInvocation, applyPrompt, applyReport, applyStop, applyWork } from "./turn-facts.ts";
@@ -95,5 +95,5 @@ export function applyFact(recorder: Recorder, session: Session, fact: Fact, hear
 
 /** The root's turn that something belongs to. Only a root's own transcript says; everything else is of the current one. */
 export function turnAt(recorder: Recorder, session: Session, position: Position | null): number {
-  return (session.parent === null ? position?.turn : null) ?? rootTurn(recorder, session);
+  return (session.parent === null ? position?.turn : null) ?? rootTurn(recorder.store, session);
 }

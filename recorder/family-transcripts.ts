@@ -6,6 +6,9 @@ import { familyPaths, familyTranscripts } from "../adapters/store/transcripts.ts
 import type { Recorder } from "./recorder.ts";
 import { readSession, sessionFor, suggestedSubagents } from "./transcripts.ts";
 
+const PEEK = { callsOnly: true, peek: true };
+const ignore = () => {};
+
 /**
  * Reads what is new in a session's family, and finds the subagents that fired no hook. A transcript that did not change
  * costs one `stat`, and subagents that were last heard from before `since` nothing. Gives the errors of the files that
@@ -19,7 +22,7 @@ export function readFamily(recorder: Recorder, member: Session, since = 0): unkn
   for (const { ref, placed, thread, cursor } of familyTranscripts(store, member.root, since)) {
     if (!placed && agent.origin) sessionFor(recorder, member.agent, thread);
     try {
-      if (agent.read(thread, cursor, () => {}, { callsOnly: true }) !== cursor) due.add(ref);
+      if (agent.read(thread, cursor, ignore, PEEK) !== cursor) due.add(ref);
     } catch (error) {
       errors.push(error);
       recorder.fault(`${member.agent} transcript`, messageOf(error));

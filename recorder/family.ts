@@ -9,13 +9,14 @@ import {
   findSession,
   insertSession,
   moveFamily,
+  rootTurn,
   type Session,
   sessionByRef,
   updateSession,
 } from "../adapters/store/sessions.ts";
 import { addTranscript } from "../adapters/store/transcripts.ts";
 import { IN_TURN } from "../machines/session/events.ts";
-import { reviewParent, rootTurn, wakeAncestors } from "./lifecycle.ts";
+import { reviewParent, wakeAncestors } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Deeper chains of parents are not followed. */
@@ -74,7 +75,7 @@ export function placeThread(
   if (spawnKey) updateSession(store, session, { brief: session.brief ?? brief });
   const task = brief !== undefined && !spawnKey && session.parent === null && briefedTask(store, parent.root, brief);
   if (task) {
-    moveFamily(store, session.root, task.root, rootTurn(recorder, task));
+    moveFamily(store, session.root, task.root, rootTurn(recorder.store, task));
     mergeIntoTask(store, session, transcript, task);
     recorder.unsettled.add(task.root);
     return sessionByRef(store, task.ref);
@@ -101,7 +102,7 @@ function adopt(recorder: Recorder, parent: Session, ref: number): void {
   const { store } = recorder;
   const child = sessionByRef(store, ref);
   if (child.parent === parent.ref || descendsFrom(recorder, parent, ref)) return;
-  if (child.parent === null) moveFamily(store, child.root, parent.root, rootTurn(recorder, parent));
+  if (child.parent === null) moveFamily(store, child.root, parent.root, rootTurn(recorder.store, parent));
   updateSession(store, child, { parent: parent.ref, root: parent.root, process: child.process ?? parent.process });
   if (IN_TURN.includes(child.state)) wakeAncestors(recorder, child);
   else if (child.context.turn) reviewParent(recorder, child);

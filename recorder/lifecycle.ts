@@ -4,6 +4,7 @@ import { addEntry } from "../adapters/store/journal.ts";
 import { unreadReports } from "../adapters/store/marks.ts";
 import {
   childCounts,
+  rootTurn,
   runningChildren,
   runningTasks,
   type Session,
@@ -97,11 +98,6 @@ export function endSubagents(recorder: Recorder, session: Session, isOver: (chil
   }
 }
 
-/** The turn of the session's root, which is the turn that all the family's work belongs to. */
-export function rootTurn({ store }: Recorder, session: Session): number {
-  return sessionByRef(store, session.root).context.turn?.number ?? 0;
-}
-
 function perform(recorder: Recorder, session: Session, effect: Effect, event: SessionEvent): void {
   const { store } = recorder;
   switch (effect.type) {
@@ -126,6 +122,6 @@ function closeTurn(recorder: Recorder, session: Session, { turn, how }: Effect &
   const root = sessionByRef(recorder.store, session.root);
   // A task's work is settled with its root's turn, unless it has outlived that.
   if (session.parent === null) requestSettling(recorder.store, root.ref, turn);
-  else if (!IN_TURN.includes(root.state)) requestSettling(recorder.store, root.ref, rootTurn(recorder, root));
+  else if (!IN_TURN.includes(root.state)) requestSettling(recorder.store, root.ref, rootTurn(recorder.store, root));
   recorder.unsettled.add(root.ref);
 }

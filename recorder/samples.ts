@@ -3,10 +3,9 @@ import { replaceCall, selectCalls, type StoredCall } from "../adapters/store/cal
 import { markStale } from "../adapters/store/checkpoints.ts";
 import { deleteCall, setCallCount } from "../adapters/store/estimates.ts";
 import { mark, markValue, takeMark } from "../adapters/store/marks.ts";
-import type { Session } from "../adapters/store/sessions.ts";
+import { rootTurn, type Session } from "../adapters/store/sessions.ts";
 import { isMeasured, isSample, pairSamples, SAMPLE_PREFIX } from "../machines/samples.ts";
 import { recordCall } from "./ledger.ts";
-import { rootTurn } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 
 const NO_TOKENS = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
@@ -23,7 +22,7 @@ export function readSamples(recorder: Recorder, session: Session): boolean {
     if (sample.at < startedAt) return;
     found = true;
     const call = { ...sample, key: SAMPLE_PREFIX + sample.key };
-    recordCall(recorder, session, rootTurn(recorder, session), { kind: "call", call });
+    recordCall(recorder, session, rootTurn(recorder.store, session), { kind: "call", call });
   });
   if (next !== cursor) {
     takeMark(store, ref, "feed", "cursor");
@@ -44,7 +43,7 @@ export function reconcileSamples(recorder: Recorder, session: Session): void {
   if (settled === undefined) return;
   const rowsSince = (turn: number) => selectCalls(store, "session = ? AND turn >= ? ORDER BY at", ref, turn);
   // New rows are of the turn that was last reconciled or a later one, and a sample reaches one turn back at most.
-  const recent = rowsSince(Math.min(settled, rootTurn(recorder, session)) - 1);
+  const recent = rowsSince(Math.min(settled, rootTurn(recorder.store, session)) - 1);
   const isUpgrade = recent.some(isMeasured) && mark(store, ref, "feed", "replaced");
   const rows = isUpgrade ? rowsSince(0) : recent;
   const { replaced, covered } = pairSamples(rows);

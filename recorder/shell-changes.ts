@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Repository } from "../adapters/git/repository.ts";
 import { dirtyFiles } from "../adapters/git/status.ts";
 import { pendingChanges } from "../adapters/store/changes.ts";
-import { sessionByRef } from "../adapters/store/sessions.ts";
+import { rootTurn } from "../adapters/store/sessions.ts";
 import {
   type Baseline,
   type DirtyFile,
@@ -49,7 +49,7 @@ export function examineWorktree(
     for (const root of roots) {
       const baseline = findBaseline(store, root, worktree.worktree);
       const files = compare(recorder, worktree, paths, root, baseline, runs);
-      const turn = sessionByRef(store, root).context.turn?.number ?? 0;
+      const turn = rootTurn(store, { root });
       // A turn that has run no command yet must still take its own baseline, when it runs its first.
       const hasRun = runs.some((run) => run.root === root && run.turn === turn);
       saveBaseline(store, root, worktree.worktree, { turn: hasRun ? turn : baseline?.turn ?? -1, at, files });

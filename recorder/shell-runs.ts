@@ -1,6 +1,6 @@
 /** Notes when each shell command ran. Commands name no files, so a change is theirs by its time. */
 import type { FactOf, Tool } from "../adapters/agents/facts.ts";
-import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
+import { rootTurn, type Session } from "../adapters/store/sessions.ts";
 import {
   baselinesOfTurn,
   type CommitWatch,
@@ -26,7 +26,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
   // The person may commit in another terminal meanwhile, but that runs git's hooks if the agent's commits would.
   const isRunner = !!shell.skipsGitHooks || /commit|\bgit\b/.test(shell.command);
   const pushesUnheard = !!shell.skipsGitHooks && PUSHES.test(shell.command);
-  const turn = turnOf(recorder, session);
+  const turn = rootTurn(recorder.store, session);
   // Some agents give no ids or reuse them, and what changes between two commands is neither's.
   retireShell(recorder.store, session.ref, key ?? "");
   saveShell(recorder.store, {
@@ -59,7 +59,7 @@ export function finishShell(
   } else if (sighting && sighting.worktree !== null) {
     // Its start went unheard, or it has outlived its turn. It began no earlier than the session's previous sign of life.
     const started = ended - Math.min(Math.max(recorder.now - session.lastAt, 0), LONGEST_CUT_OFF_MS);
-    const turn = turnOf(recorder, session);
+    const turn = rootTurn(recorder.store, session);
     saveShell(store, {
       session: session.ref,
       key: key ?? "",
@@ -98,8 +98,4 @@ export function closeShells(
       watch: null,
     });
   }
-}
-
-function turnOf({ store }: Recorder, { root }: Session): number {
-  return sessionByRef(store, root).context.turn?.number ?? 0;
 }

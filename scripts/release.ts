@@ -4,13 +4,16 @@
  */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import manifest from "../package.json" with { type: "json" };
+import { compile } from "./compile.ts";
 
-const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"];
+const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"] as const;
 const RELEASE = "dist/release";
+
+type Platform = typeof PLATFORMS[number];
 
 /** Downloads Bun for a platform, and gives the path of its executable. */
 function fetchRuntime(platform: string, folder: string): string {
@@ -20,16 +23,14 @@ function fetchRuntime(platform: string, folder: string): string {
   return join(folder, "package/bin/bun");
 }
 
-function build(platform: string): string {
+async function build(platform: Platform): Promise<string> {
   const name = `turnbook-${manifest.version}-${platform}`;
   const folder = mkdtempSync(join(tmpdir(), "turnbook-runtime-"));
   try {
     const cross = platform === `${process.platform}-${process.arch}`
-      ? []
-      : ["--bytecode", `--target=bun-${platform}`, `--compile-executable-path=${fetchRuntime(platform, folder)}`];
-    execFileSync(process.execPath, ["scripts/build.ts", ...cross, `--outfile=${join(RELEASE, name)}`], {
-      stdio: "inherit",
-    });
+      ? undefined
+      : { target: `bun-${platform}` as const, executablePath: fetchRuntime(platform, folder) };
+    await compile({ outfile: join(RELEASE, name), bytecode: !!cross, cross });
     return name;
   } finally {
     rmSync(folder, { recursive: true });
@@ -37,8 +38,10 @@ function build(platform: string): string {
 }
 
 rmSync(RELEASE, { recursive: true, force: true });
-mkdirSync(RELEASE, { recursive: true });
-const sums = PLATFORMS.map(build)
-  .map((name) => `${createHash("sha256").update(readFileSync(join(RELEASE, name))).digest("hex")}  ${name}\n`);
+const sums: string[] = [];
+for (const platform of PLATFORMS) {
+  const name = await build(platform);
+  sums.push(`${createHash("sha256").update(readFileSync(join(RELEASE, name))).digest("hex")}  ${name}\n`);
+}
 writeFileSync(join(RELEASE, "SHA256SUMS"), sums.join(""));
 process.stdout.write(sums.join(""));

@@ -11,6 +11,8 @@ export type Cursor = unknown;
 export interface ReadOptions {
   /** Only `call` facts are wanted, so other lines need not be parsed. They still move the position. */
   callsOnly?: boolean;
+  /** All that is wanted is whether there is anything new. The position that comes back is not one to read on from. */
+  peek?: boolean;
 }
 
 /** Emits the facts that a transcript gained since `cursor`, and gives the new position: the same object if none. */

@@ -41,7 +41,7 @@ export interface JsonlFormat<Memo> {
 
 /** The reader for one JSONL format. After a rewrite it starts again, which is safe because facts carry keys. */
 export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
-  return (thread, stored, emit, { callsOnly = false } = {}) => {
+  return (thread, stored, emit, { callsOnly = false, peek } = {}) => {
     const cursor = stored as JsonlCursor<Memo> | null;
     const stat = unlessMissing(() => statSync(thread.transcript, { throwIfNoEntry: false }));
     const version = `${stat?.size}:${stat?.ctimeMs}`;
@@ -49,6 +49,7 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
 
     const file = openSync(thread.transcript, "r");
     try {
+      if (peek) return { ...cursor };
       const intact = cursor && cursor.offset <= stat.size && fingerprint(file, cursor.offset) === cursor.fingerprint;
       const memo = intact ? cursor.memo : format.start();
       const skip = (at: number, why: string) =>

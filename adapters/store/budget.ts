@@ -71,6 +71,13 @@ export function childrenOf(store: Store, root: number): Child[] {
   return store.all(sql, root);
 }
 
+/** A number that a family's subagents, with those that were admitted and have not shown up, cannot be above. */
+export function spawnCeiling(store: Store, root: number): number {
+  const sql = `SELECT (SELECT count(*) - 1 FROM sessions WHERE root = ?1) + total(count)
+    FROM sessions JOIN admissions ON session = ref WHERE root = ?1`;
+  return store.column<number>(sql, root)[0]!;
+}
+
 /** A family's admitted spawns, oldest first. */
 export function admissionsOf(store: Store, root: number): Admission[] {
   const sql = `SELECT session, key, count, at, after, CASE WHEN failed THEN 'failed'

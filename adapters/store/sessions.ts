@@ -53,6 +53,11 @@ export function sessionByRef(store: Store, ref: number): Session {
   return selectSessions(store, "ref = ?", ref)[0]!;
 }
 
+/** The turn of the session's root, which is the turn that all the family's work belongs to. */
+export function rootTurn(store: Store, { root }: Pick<Session, "root">): number {
+  return sessionByRef(store, root).context.turn?.number ?? 0;
+}
+
 /** The session or task that has this id or this alias. */
 export function findSession(store: Store, agent: AgentName, id: string): Session | undefined {
   return selectSessions(store, "id = ? AND agent = ?", id, agent)[0] ??

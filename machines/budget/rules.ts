@@ -46,6 +46,11 @@ export function stopsWorker(budget: Budget, spend: Spend, { cost, unadmitted }: 
   return unadmitted && unadmitted.place > (budget.max_total_spawns ?? Infinity) ? "spawn_limit" : null;
 }
 
+/** Whether, with at most this many subagents, no verdict depends on their number or on which of them were admitted. */
+export function isClearOfSpawnCap(budget: Budget, atMost: number): boolean {
+  return !budget.let_running_finish && atMost <= (budget.max_total_spawns ?? Infinity);
+}
+
 /** Whether one subagent's own cost has reached its cap. */
 export function exceedsTaskCap(budget: Budget, cost: number): boolean {
   return cost >= (budget.max_task_cost ?? Infinity);

@@ -13,7 +13,7 @@ import {
 } from "../../adapters/store/budget.ts";
 import { addPart } from "../../adapters/store/checkpoints.ts";
 import { addEntry } from "../../adapters/store/journal.ts";
-import { findSession, type Session, sessionByRef } from "../../adapters/store/sessions.ts";
+import { findSession, rootTurn, type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import { isStoreFault } from "../../adapters/store/store.ts";
 import { joinedCheckpoint } from "../../adapters/store/turns.ts";
 import { type Budget, capsDollars } from "../../machines/budget/caps.ts";
@@ -22,14 +22,13 @@ import { exceedsTaskCap, keepsTrying, refusesDelegation, stopsWorker } from "../
 import { digest } from "../../machines/digest.ts";
 import type { Delivery } from "../delivery.ts";
 import { descendsFrom } from "../family.ts";
-import { rootTurn } from "../lifecycle.ts";
 import { lacksCards, priceCalls, priceWithCachedCards } from "../pricing.ts";
 import { readFamily } from "../family-transcripts.ts";
 import type { Recorder } from "../recorder.ts";
 import { drainSpool } from "../spooled.ts";
 import { sessionFor } from "../transcripts.ts";
 import { isDelegation } from "./delegation.ts";
-import { standingOf } from "./standing.ts";
+import { headcountToJudgeBy, standingOf } from "./standing.ts";
 
 /** How long a delegation waits for the store. Racing spawns queue for it, and the one that gives up is refused. */
 const PATIENCE_MS = 5000;
@@ -135,9 +134,10 @@ function check(recorder: Recorder, request: Request, budget: Budget, mayLoadPric
 function judge(recorder: Recorder, request: Request, budget: Budget): Verdict | null {
   const { store } = recorder;
   const caller = sessionByRef(store, request.caller.ref);
-  const standing = standingOf(recorder, caller, currentSpend(store, caller.root));
+  const { spawns, unadmittedPlace } = headcountToJudgeBy(store, caller.root, budget, countOf(request));
+  const standing = standingOf(recorder, caller, currentSpend(store, caller.root), spawns);
   if (caller.parent !== null) {
-    const place = standing.unadmittedPlace(caller.ref);
+    const place = unadmittedPlace(caller.ref);
     const reason = stopsWorker(budget, standing, {
       cost: ownSpend(store, caller.ref).cost,
       unadmitted: place === null
@@ -159,7 +159,7 @@ function refuse(recorder: Recorder, request: Request, verdict: Verdict, terms: n
   const { reason, isStopped } = verdict;
   const stoppedAtCall = isStopped ? ownSpend(store, caller.ref).calls : null;
   const halt = stoppedAtCall !== null && keepsTrying(stops.length, stoppedAtCall - (stops[0] ?? stoppedAtCall));
-  const turn = rootTurn(recorder, caller);
+  const turn = rootTurn(recorder.store, caller);
   const checkpoint = joinedCheckpoint(store, caller.root, turn);
   const session = caller.ref;
   addRefusal(store, { session, delivery, terms, reason, halt: Number(halt), stoppedAtCall, at, turn, checkpoint });

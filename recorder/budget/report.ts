@@ -7,7 +7,7 @@ import type { Reason } from "../../machines/budget/refusals.ts";
 import { refusesDelegation, spentCap } from "../../machines/budget/rules.ts";
 import { roundDollars } from "../../machines/usage.ts";
 import type { Recorder } from "../recorder.ts";
-import { standingOf } from "./standing.ts";
+import { headcountOf, standingOf } from "./standing.ts";
 
 export interface BudgetReport {
   session_id: string;
@@ -44,8 +44,9 @@ const WARN_FROM = 0.8;
 export async function budgetReports(recorder: Recorder, roots: Session[], budget: Budget): Promise<BudgetReport[]> {
   await recorder.load(roots.map(({ agent }) => agent));
   return roots.map((root) => {
-    const standing = standingOf(recorder, root, subagentSpend(recorder.store, root.ref));
-    const { cost, tokens, spawns } = standing;
+    const { spawns } = headcountOf(recorder.store, root.ref);
+    const standing = standingOf(recorder, root, subagentSpend(recorder.store, root.ref), spawns);
+    const { cost, tokens } = standing;
     const { max_total_cost = null, max_total_spawns = null, max_total_tokens = null, max_task_cost = null } = budget;
     return {
       session_id: root.id,

@@ -1,20 +1,34 @@
 /** Where a session stands against its budget. */
-import { admissionsOf, childrenOf, type SubagentSpend } from "../../adapters/store/budget.ts";
+import { admissionsOf, childrenOf, spawnCeiling, type SubagentSpend } from "../../adapters/store/budget.ts";
 import type { Session } from "../../adapters/store/sessions.ts";
-import type { Standing } from "../../machines/budget/rules.ts";
+import type { Store } from "../../adapters/store/store.ts";
+import type { Budget } from "../../machines/budget/caps.ts";
+import { isClearOfSpawnCap, type Standing } from "../../machines/budget/rules.ts";
 import { type Headcount, headcount } from "../../machines/budget/spawns.ts";
 import type { Recorder } from "../recorder.ts";
 
-/** The standing of a session's family, from what the store has. Its agent's adapter must be loaded. */
-export function standingOf(recorder: Recorder, { root, agent }: Session, spend: SubagentSpend): Standing & Headcount {
-  const { store } = recorder;
+/** The standing of a session's family with this many subagents. Its agent's adapter must be loaded. */
+export function standingOf(recorder: Recorder, { agent }: Session, spend: SubagentSpend, spawns: number): Standing {
   const { cost, tokens, calls, metered, priced } = spend;
   return {
     cost,
     tokens,
+    spawns,
     unpricedCalls: metered - priced,
     unknownCalls: calls - metered,
     isUnmetered: !recorder.agent(agent).reportsSubagentUsage || calls > 0 && metered === 0,
-    ...headcount(childrenOf(store, root), admissionsOf(store, root)),
   };
+}
+
+/** The family's subagents, each matched to its admission. */
+export function headcountOf(store: Store, root: number): Headcount {
+  return headcount(childrenOf(store, root), admissionsOf(store, root));
+}
+
+/** A headcount that gives the same verdicts on starting `wanted` more as {@link headcountOf}, and is mostly cheaper. */
+export function headcountToJudgeBy(store: Store, root: number, budget: Budget, wanted: number): Headcount {
+  const ceiling = spawnCeiling(store, root);
+  return isClearOfSpawnCap(budget, ceiling + wanted)
+    ? { spawns: ceiling, unadmittedPlace: () => null }
+    : headcountOf(store, root);
 }

@@ -34,8 +34,8 @@ export const subagents: NonNullable<Agent["subagents"]> = ({ transcript }) => {
   const folder = folderOf(transcript);
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { recursive: true, encoding: "utf8" }).flatMap((name) => {
-    const id = basename(name).match(/^agent-([\w.-]+)\.jsonl$/)?.[1];
-    return id ? [{ id, transcript: join(folder, name) }] : [];
+    const id = name.endsWith(".jsonl") && /(?:^|\/)agent-([\w.-]+)\.jsonl$/.exec(name)?.[1];
+    return id ? { id, transcript: `${folder}/${name}` } : [];
   });
 };
 
