@@ -4,7 +4,7 @@ import { readSync } from "node:fs";
 /** Longer lines are skipped. */
 export const MAX_LINE_BYTES = 64 << 20;
 
-const CHUNK_BYTES = 256 << 10;
+const CHUNK_BYTES = 128 << 10;
 const NEWLINE = 10;
 
 /** Up to `length` bytes. */
@@ -18,13 +18,13 @@ let spare: Buffer | null = null;
 
 /**
  * Hands each line between two offsets to `take` (null for one that is too long), and gives the offset after the last
- * that it took. `take` may refuse the final line when no newline follows it yet. With a `marker`, lines that lack it are
- * passed over without being split or decoded.
+ * that it took. A line's bytes last only until `take` returns. `take` may refuse the final line when no newline follows it yet. With a `marker`, lines that lack it are
+ * passed over without being split.
  */
 export function eachLine(
   file: number,
   { from, to, marker }: { from: number; to: number; marker?: string },
-  take: (text: string | null, at: number, terminated: boolean) => boolean,
+  take: (line: Buffer | null, at: number, terminated: boolean) => boolean,
 ): number {
   const needle = marker === undefined ? null : Buffer.from(marker);
   let buffer = spare ?? Buffer.allocUnsafe(CHUNK_BYTES);
@@ -57,7 +57,7 @@ export function eachLine(
       if (found < 0) break;
       if (needle) start = lines.lastIndexOf(NEWLINE, found) + 1;
       const end = lines.indexOf(NEWLINE, found);
-      take(lines.toString("utf8", start, end), base + start, true);
+      take(lines.subarray(start, end), base + start, true);
       start = end + 1;
     }
 
@@ -68,7 +68,7 @@ export function eachLine(
     filled -= done;
     if (filled === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
   }
-  const tookLast = filled > 0 && take(buffer.toString("utf8", 0, filled), base, false);
+  const tookLast = filled > 0 && take(buffer.subarray(0, filled), base, false);
   spare = buffer;
   return tooLongSince ?? (tookLast ? base + filled : base);
 }

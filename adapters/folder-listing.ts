@@ -1,5 +1,5 @@
 /** Lists folders that may not exist. */
-import { readdirSync } from "node:fs";
+import { promises, readdirSync, statSync } from "node:fs";
 import { unlessMissing } from "./failure.ts";
 
 /** The names in a folder. */
@@ -11,4 +11,12 @@ export function namesIn(folder: string): string[] {
 export function namesBelow(folder: string, suffix: string): string[] {
   const names = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
   return names.filter((name) => name.endsWith(suffix));
+}
+
+/** Like {@link namesBelow}, on other threads, for a large tree. */
+export async function namesBelowAsync(folder: string, suffix: string): Promise<string[]> {
+  const names = unlessMissing(() => statSync(folder).isDirectory())
+    ? await promises.readdir(folder, { recursive: true })
+    : [];
+  return names.filter((name) => name.endsWith(suffix)).sort();
 }

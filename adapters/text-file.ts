@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { unlessMissing } from "./failure.ts";
 
@@ -7,10 +7,12 @@ export function readText(path: string): string | null {
   return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
 }
 
-/** Replaces a file in one step, so that a reader or a crash never meets half of it. */
-export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
+/** Replaces a file, whose content may come in pieces, in one step, so that a reader or a crash never meets half of it. */
+export function writeAtomically(path: string, content: string | Uint8Array | Uint8Array[], mode = 0o600): void {
   mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode });
+  const [first = "", ...rest] = Array.isArray(content) ? content : [content];
+  writeFileSync(draft, first, { mode });
+  for (const piece of rest) appendFileSync(draft, piece);
   renameSync(draft, path);
 }

@@ -1,13 +1,11 @@
 /** Reads on in the transcripts of a session and all its subagents. */
+import { hasGained } from "../adapters/agents/peek.ts";
 import { messageOf } from "../adapters/failure.ts";
 import { familyOf, type Session, sessionByRef } from "../adapters/store/sessions.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import { familyPaths, familyTranscripts } from "../adapters/store/transcripts.ts";
 import type { Recorder } from "./recorder.ts";
 import { readSession, sessionFor, suggestedSubagents } from "./transcripts.ts";
-
-const PEEK = { callsOnly: true, peek: true };
-const ignore = () => {};
 
 /**
  * Reads what is new in a session's family, and finds the subagents that fired no hook. A transcript that did not change
@@ -22,7 +20,7 @@ export function readFamily(recorder: Recorder, member: Session, since = 0): unkn
   for (const { ref, placed, thread, cursor } of familyTranscripts(store, member.root, since)) {
     if (!placed && agent.origin) sessionFor(recorder, member.agent, thread);
     try {
-      if (agent.read(thread, cursor, ignore, PEEK) !== cursor) due.add(ref);
+      if (hasGained(agent, thread, cursor)) due.add(ref);
     } catch (error) {
       errors.push(error);
       recorder.fault(`${member.agent} transcript`, messageOf(error));

@@ -107,6 +107,13 @@ export interface Restoration {
   command: string[];
 }
 
+/** A transcript on this machine. */
+export interface Log extends Thread {
+  transcript: string;
+  /** The id of its top-level session, as far as its place shows. */
+  sessionId: string;
+}
+
 /** `history.ts`: what reports need. */
 export interface AgentHistory {
   /** The files from which the agent, started in `root`, continues this session. Absent where that cannot be done. */
@@ -117,8 +124,8 @@ export interface AgentHistory {
   callKey?(line: unknown): string | null;
   /** The variables that move the agent's logs. Logs from different places are never reported together. */
   logVariables?: string[];
-  /** Every transcript that the agent keeps on this machine, with its top-level session's id. */
-  logs(): (Thread & { transcript: string; sessionId: string })[];
+  /** Every transcript that the agent keeps on this machine. */
+  logs(): Log[] | Promise<Log[]>;
 }
 
 /** A thread as the store knows it at some moment. */

@@ -35,8 +35,14 @@ export interface JsonlFormat<Memo> {
   read(line: Line<Memo>): void;
   /** Text that every line with a call contains, where calls can be read without the other lines. */
   callMarker?: string;
-  /** A text that two lines share only if they tell the same of one call, so that the second need not be parsed. */
-  callSignature?(text: string): string | null;
+  /** A line without what its call does not depend on. Where that gives null or no JSON, the whole line is read. */
+  abridge?(line: Buffer): Abridged | null;
+}
+
+export interface Abridged {
+  text: string;
+  /** Two lines share it only if they tell the same of one call, so that the second need not be parsed. */
+  signature: string;
 }
 
 /** The reader for one JSONL format. After a rewrite it starts again, which is safe because facts carry keys. */
@@ -55,25 +61,25 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
       const skip = (at: number, why: string) =>
         emit({ kind: "fault", message: `${basename(thread.transcript)}: skipped the line at byte ${at}: ${why}` });
 
-      let lastSignature: string | null = null;
-      const take = (raw: string | null, at: number, terminated: boolean): boolean => {
-        if (raw === null) {
+      let lastSignature: string | undefined;
+      const take = (bytes: Buffer | null, at: number, terminated: boolean): boolean => {
+        if (bytes === null) {
           skip(at, `it is longer than ${MAX_LINE_BYTES >> 20} MB`);
           return true;
         }
-        const text = raw.trim();
-        const signature = callsOnly && terminated && format.callSignature ? format.callSignature(text) : null;
-        if (signature !== null && signature === lastSignature) return true;
-        // Of a line with a signature, only the call's own fields are looked at.
-        const parse = signature === null ? parseJson : parseJsonOfAnyDepth;
-        const row = terminated || text.endsWith("}") ? parse(text) : undefined;
+        const abridged = callsOnly && terminated ? format.abridge?.(bytes) : null;
+        if (abridged && abridged.signature === lastSignature) return true;
+        // Of an abridged line, only the call's own fields are looked at.
+        const call = abridged ? parseJsonOfAnyDepth(abridged.text) : undefined;
+        const text = call ? abridged!.text : bytes.toString().trim();
+        const row = call ?? (terminated || text.endsWith("}") ? parseJson(text) : undefined);
         if (row === undefined) {
           if (terminated && text) skip(at, "malformed JSON");
           return terminated;
         }
         try {
           format.read({ row, text, thread, memo, emit, callsOnly });
-          lastSignature = signature;
+          lastSignature = call ? abridged!.signature : undefined;
         } catch (error) {
           if (!(error instanceof Failure)) throw error;
           skip(at, error.message);

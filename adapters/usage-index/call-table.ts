@@ -1,6 +1,7 @@
 /** Calls as rows of numbers, so that hundreds of thousands are saved, loaded and passed between processes as bytes. */
 import { digest } from "../../machines/digest.ts";
 import { type Call, raiseTokens, type Tokens } from "../../machines/usage.ts";
+import { RowFinder } from "./row-finder.ts";
 
 export interface LoggedCall extends Omit<Call, "key"> {
   /** A hash of the call's key. */
@@ -16,6 +17,8 @@ export interface LoggedCall extends Omit<Call, "key"> {
 
 /** The numbers in a row. Null is -1, and a text is its index among the table's names. */
 const WIDTH = 15;
+const FIRST_NAME = 3;
+const LAST_NAME = 6;
 const NOT_PRICED = -2;
 
 export class CallTable {
@@ -23,7 +26,22 @@ export class CallTable {
   #length: number;
   readonly names: string[];
   #nameIndex: Map<string, number> | undefined;
-  #rowOf: Map<number, number> | undefined;
+  readonly #finder = new RowFinder((row) => this.#numbers[row * WIDTH]!);
+  /** What {@link at} fills, since making an object for each row is most of the cost of going through them. */
+  readonly #tokens: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+  readonly #call: LoggedCall = {
+    id: 0,
+    rank: 0,
+    at: 0,
+    session: "",
+    task: null,
+    branch: null,
+    model: null,
+    estimated: false,
+    apiCalls: null,
+    cost: undefined,
+    tokens: null,
+  };
 
   constructor(numbers: Float64Array = new Float64Array(0), names: string[] = []) {
     this.#numbers = numbers;
@@ -44,30 +62,34 @@ export class CallTable {
     return digest(key);
   }
 
-  get(row: number): LoggedCall {
+  /** The call in a row. The object is the same each time, and holds that call only until the table is next used. */
+  at(row: number): Readonly<LoggedCall> {
     const n = this.#numbers;
     const i = row * WIDTH;
-    const tokens: Tokens | null = n[i + 10]! < 0 ? null : {
-      input: n[i + 10]!,
-      cacheRead: n[i + 11]!,
-      cacheWrite: n[i + 12]!,
-      cacheWrite1h: n[i + 13]!,
-      output: n[i + 14]!,
-    };
+    const call = this.#call;
+    const tokens = this.#tokens;
     const cost = n[i + 9]!;
-    return {
-      id: n[i]!,
-      rank: n[i + 1]!,
-      at: n[i + 2]!,
-      session: this.#name(n[i + 3]!) ?? "",
-      task: this.#name(n[i + 4]!),
-      branch: this.#name(n[i + 5]!),
-      model: this.#name(n[i + 6]!),
-      estimated: n[i + 7] === 1,
-      apiCalls: n[i + 8]! < 0 ? null : n[i + 8]!,
-      cost: cost === NOT_PRICED ? undefined : cost < 0 ? null : cost,
-      tokens,
-    };
+    call.id = n[i]!;
+    call.rank = n[i + 1]!;
+    call.at = n[i + 2]!;
+    call.session = this.#name(n[i + 3]!) ?? "";
+    call.task = this.#name(n[i + 4]!);
+    call.branch = this.#name(n[i + 5]!);
+    call.model = this.#name(n[i + 6]!);
+    call.estimated = n[i + 7] === 1;
+    call.apiCalls = n[i + 8]! < 0 ? null : n[i + 8]!;
+    call.cost = cost === NOT_PRICED ? undefined : cost < 0 ? null : cost;
+    call.tokens = n[i + 10]! < 0 ? null : tokens;
+    tokens.input = n[i + 10]!;
+    tokens.cacheRead = n[i + 11]!;
+    tokens.cacheWrite = n[i + 12]!;
+    tokens.cacheWrite1h = n[i + 13]!;
+    tokens.output = n[i + 14]!;
+    return call;
+  }
+
+  isPriced(row: number): boolean {
+    return this.#numbers[row * WIDTH + 9] !== NOT_PRICED;
   }
 
   setCost(row: number, cost: number | null): void {
@@ -76,28 +98,46 @@ export class CallTable {
 
   /** Adds a call, or lets a copy of one raise its row and, with a higher rank, take it over. */
   add(call: LoggedCall): void {
-    const rows = this.#rowOf ??= new Map(
-      Array.from({ length: this.#length }, (_, row) => [this.#numbers[row * WIDTH]!, row]),
-    );
-    const row = rows.get(call.id);
-    if (row === undefined) {
-      rows.set(call.id, this.#length);
+    const row = this.#finder.find(call.id, this.#length);
+    if (row < 0) {
+      this.#makeRoom(this.#length + 1);
       return this.#put(this.#length++, call, call.tokens);
     }
-    const known = this.get(row);
+    const known = this.at(row);
     const tokens = raiseTokens(known.tokens, call.tokens);
     if (call.rank > known.rank || tokens !== known.tokens) {
       this.#put(row, call.rank > known.rank ? call : known, tokens);
     }
   }
 
+  /** Adds another table's calls. */
+  addAll(other: CallTable): void {
+    this.#makeRoom(this.#length + other.#length);
+    const renamed = other.names.map((name) => this.#indexOf(name));
+    const [n, theirs] = [this.#numbers, other.#numbers];
+    for (let row = 0; row < other.#length; row++) {
+      if (this.#finder.find(theirs[row * WIDTH]!, this.#length) >= 0) {
+        this.add(other.at(row));
+        continue;
+      }
+      const i = this.#length++ * WIDTH;
+      for (let column = 0; column < WIDTH; column++) {
+        const value = theirs[row * WIDTH + column]!;
+        n[i + column] = column >= FIRST_NAME && column <= LAST_NAME && value >= 0 ? renamed[value | 0]! : value;
+      }
+    }
+  }
+
+  #makeRoom(rows: number): void {
+    if (rows * WIDTH <= this.#numbers.length) return;
+    // Memory that is never written to costs nothing.
+    const larger = new Float64Array(Math.max(2 * rows, 1 << 16) * WIDTH);
+    larger.set(this.numbers);
+    this.#numbers = larger;
+  }
+
   #put(row: number, call: LoggedCall, tokens: Tokens | null): void {
     const i = row * WIDTH;
-    if (i + WIDTH > this.#numbers.length) {
-      const larger = new Float64Array(Math.max(2 * i, 4096 * WIDTH));
-      larger.set(this.#numbers);
-      this.#numbers = larger;
-    }
     const n = this.#numbers;
     n[i] = call.id;
     n[i + 1] = call.rank;
@@ -117,7 +157,7 @@ export class CallTable {
   }
 
   #name(index: number): string | null {
-    return index < 0 ? null : this.names[index] ?? null;
+    return index < 0 ? null : this.names[index | 0] ?? null;
   }
 
   #indexOf(name: string | null): number {

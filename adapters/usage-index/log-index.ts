@@ -31,6 +31,12 @@ export function emptyIndex(): LogIndex {
   return { logs: {}, calls: new CallTable(), priceStamp: 0 };
 }
 
+/** Adds to an index what another one holds of other logs. */
+export function addIndex({ logs, calls }: LogIndex, other: LogIndex): void {
+  Object.assign(logs, other.logs);
+  calls.addAll(other.calls);
+}
+
 /** The index of an agent's logs, for the place that these variables give them. */
 export function indexFile(agent: string, variables: string[]): string {
   const place = digest(JSON.stringify([home(), ...variables.map((name) => process.env[name] || null)]));
@@ -38,11 +44,11 @@ export function indexFile(agent: string, variables: string[]): string {
 }
 
 /** One line of JSON, padded so that the numbers after it are aligned. */
-export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Buffer {
+export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Uint8Array[] {
   const { numbers, names } = calls;
   const header = Buffer.from(JSON.stringify({ version: VERSION, priceStamp, bytes: numbers.byteLength, names, logs }));
   const padding = Buffer.from("\n".padStart(8 - header.length % 8));
-  return Buffer.concat([header, padding, new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength)]);
+  return [header, padding, new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength)];
 }
 
 /** Null where the bytes are no whole index. */
@@ -65,9 +71,8 @@ export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
       }),
     ),
   }).safeParse(json).data;
-  if (!header || header.bytes % 8 !== 0) return null;
-  const numbers = new Float64Array(header.bytes / 8);
-  bytes.copy(new Uint8Array(numbers.buffer), 0, start);
+  if (!header || start % 8 !== 0 || header.bytes % 8 !== 0) return null;
+  const numbers = new Float64Array(bytes.buffer, bytes.byteOffset + start, header.bytes / 8);
   return { logs: header.logs, priceStamp: header.priceStamp, calls: new CallTable(numbers, header.names) };
 }
 

@@ -1,25 +1,30 @@
 /** The usage in every agent's logs on this machine, whether or not Turnbook was enabled where they were made. */
-import { statSync } from "node:fs";
+import type { AgentHistory, Log } from "../../adapters/agents/agent.ts";
 import { AGENT_NAMES, type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { messageOf } from "../../adapters/failure.ts";
 import { tableStamp } from "../../adapters/prices/table.ts";
 import type { Settings } from "../../adapters/settings.ts";
-import { emptyIndex, indexFile, loadIndex, type LogIndex, saveIndex } from "../../adapters/usage-index/log-index.ts";
+import {
+  addIndex,
+  emptyIndex,
+  indexFile,
+  loadIndex,
+  type LogIndex,
+  saveIndex,
+} from "../../adapters/usage-index/log-index.ts";
 import { costOf, type RateCard } from "../../machines/cost.ts";
 import { digest } from "../../machines/digest.ts";
 import { usageOfCall } from "../../machines/usage.ts";
 import type { UsageQuery } from "./grouping.ts";
 import { Tally, type UsageReport } from "./report.ts";
-import { type Job, logName, scanLogs } from "./scan.ts";
+import { type Job, jobsFor, scanLogs } from "./scan.ts";
+import { sharesOf } from "./shares.ts";
 
 export interface Observer {
   /** Told how far the reading of an agent's logs has come, from 0 to 1. */
   progress(agent: AgentName, share: number): void;
   warn(message: string): void;
 }
-
-/** With fewer new bytes than this, starting a second process costs more than it saves. */
-const SHARED_READ_BYTES = 32 << 20;
 
 export async function machineUsage(
   query: UsageQuery,
@@ -30,7 +35,7 @@ export async function machineUsage(
   for (const agent of AGENT_NAMES) {
     const { calls } = await currentIndex(agent, prices, observer);
     for (let row = 0; row < calls.length; row++) {
-      const call = calls.get(row);
+      const call = calls.at(row);
       tally.add(agent, call, usageOfCall(call, call.cost ?? null));
     }
   }
@@ -40,19 +45,11 @@ export async function machineUsage(
 async function currentIndex(agent: AgentName, prices: Settings["prices"], observer: Observer): Promise<LogIndex> {
   const { history } = await AGENTS[agent].history();
   const file = indexFile(agent, history.logVariables ?? []);
+  // The listing goes on in other threads while the index is loaded.
+  const listing = listLogs(agent, history, observer);
   const index = loadIndex(file, observer.warn) ?? emptyIndex();
-  let jobs: Job[] = [];
-  try {
-    jobs = history.logs().map((log) => ({
-      cursor: null,
-      ...index.logs[logName(log)],
-      ...log,
-      size: statSync(log.transcript, { throwIfNoEntry: false })?.size ?? 0,
-    }));
-  } catch (error) {
-    observer.warn(`cannot list the logs of ${AGENTS[agent].title}: ${messageOf(error)}`);
-  }
-  const hasGrown = jobs.length > 0 && await readLogs(agent, jobs, index, observer);
+  const logs = await listing;
+  const hasGrown = logs.length > 0 && await readLogs(agent, logs, index, observer);
   const priceStamp = digest(tableStamp() + JSON.stringify(prices));
   if (!hasGrown && (index.calls.length === 0 || index.priceStamp === priceStamp)) return index;
 
@@ -65,36 +62,34 @@ async function currentIndex(agent: AgentName, prices: Settings["prices"], observ
   return index;
 }
 
-/** Reads on in the logs, on two cores where there is much that is new. False when there was nothing. */
-async function readLogs(name: AgentName, jobs: Job[], index: LogIndex, observer: Observer): Promise<boolean> {
-  const unread = new Map(jobs.map((job) => [job, Math.abs(job.size - (index.logs[logName(job)]?.size ?? 0))]));
-  const bytesOf = (jobs: Job[]) => jobs.reduce((sum, job) => sum + unread.get(job)!, 0);
-  const [own, others] = bytesOf(jobs) < SHARED_READ_BYTES ? [jobs, []] : halves(unread);
-  const elsewhere = others.length > 0 ? (await import("./scan-process.ts")).scanElsewhere(name, others) : null;
-  const [{ agent }] = await Promise.all([AGENTS[name].agent(), elsewhere?.sent]);
-
-  const total = bytesOf(own);
-  let done = 0;
-  const progress = (job: Job) => total > 0 && observer.progress(name, (done += unread.get(job)!) / total);
-  const hasGrown = scanLogs(agent, own, index, { progress, warn: observer.warn });
-  if (!elsewhere) return hasGrown;
-
-  const theirs = await elsewhere.result;
-  if (!theirs) return scanLogs(agent, others, index, { warn: observer.warn }) || hasGrown;
-  Object.assign(index.logs, theirs.logs);
-  for (let row = 0; row < theirs.calls.length; row++) index.calls.add(theirs.calls.get(row));
-  return true;
+async function listLogs(agent: AgentName, history: AgentHistory, observer: Observer): Promise<Log[]> {
+  try {
+    return await history.logs();
+  } catch (error) {
+    observer.warn(`cannot list the logs of ${AGENTS[agent].title}: ${messageOf(error)}`);
+    return [];
+  }
 }
 
-function halves(unread: Map<Job, number>): [own: Job[], others: Job[]] {
-  const shares: [Job[], Job[]] = [[], []];
-  let lead = 0;
-  for (const [job, bytes] of [...unread].sort((a, b) => b[1] - a[1])) {
-    const isOwn = lead <= 0 || bytes === 0;
-    shares[isOwn ? 0 : 1].push(job);
-    lead += isOwn ? bytes : -bytes;
+/** Reads on in the logs, on several cores where there is much that is new. False when there was nothing. */
+async function readLogs(name: AgentName, logs: Log[], index: LogIndex, observer: Observer): Promise<boolean> {
+  const { agent } = await AGENTS[name].agent();
+  const cores = () => process.getBuiltinModule("node:os").availableParallelism();
+  const [own = [], ...others] = sharesOf(jobsFor(agent, logs, index), ({ unread }) => unread, cores);
+  const elsewhere = await Promise.all(
+    others.map(async (jobs) => ({ jobs, ...await (await import("./scan-process.ts")).scanElsewhere(name, jobs) })),
+  );
+
+  const total = own.reduce((sum, { unread }) => sum + unread, 0);
+  let done = 0;
+  const progress = ({ unread }: Job) => total > 0 && observer.progress(name, (done += unread) / total);
+  let hasGrown = scanLogs(agent, own, index, { progress, warn: observer.warn });
+  for (const { jobs, result } of elsewhere) {
+    const theirs = await result;
+    if (theirs) addIndex(index, theirs);
+    if (theirs || scanLogs(agent, jobs, index, { warn: observer.warn })) hasGrown = true;
   }
-  return shares;
+  return hasGrown;
 }
 
 /** Prices the new calls, or all of them when prices have changed. Each is priced alone, for long-context tiers. */
@@ -102,8 +97,8 @@ async function priceIndex(index: LogIndex, prices: Settings["prices"], stamp: nu
   const { rateCard } = await import("../../adapters/prices/rate-card.ts");
   const cards = new Map<string | null, RateCard | null>([[null, null]]);
   for (let row = 0; row < index.calls.length; row++) {
-    const call = index.calls.get(row);
-    if (call.cost !== undefined && index.priceStamp === stamp) continue;
+    if (index.priceStamp === stamp && index.calls.isPriced(row)) continue;
+    const call = index.calls.at(row);
     if (!cards.has(call.model)) cards.set(call.model, rateCard(call.model!, prices));
     const card = cards.get(call.model);
     index.calls.setCost(row, card ? costOf(card, call) : null);

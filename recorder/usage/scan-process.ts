@@ -1,4 +1,4 @@
-/** A second process of this program, which reads its share of the logs on another core. */
+/** Further processes of this program, each of which reads its share of the logs on another core. */
 import { writeSync } from "node:fs";
 import { readStdin } from "../../adapters/agents/hook-input.ts";
 import { type AgentName, AGENTS } from "../../adapters/agents/list.ts";
@@ -6,11 +6,8 @@ import { ownCommand } from "../../adapters/install/executable.ts";
 import { decodeIndex, emptyIndex, encodeIndex, type LogIndex } from "../../adapters/usage-index/log-index.ts";
 import { type Job, scanLogs } from "./scan.ts";
 
-/** Starts reading these logs. Resolves to what they hold, or to null where the process did not get through. */
-export function scanElsewhere(
-  agent: AgentName,
-  jobs: Job[],
-): { sent: Promise<void>; result: Promise<LogIndex | null> } {
+/** Starts reading these logs. Its `result` is what they hold, or null where the process did not get through. */
+export async function scanElsewhere(agent: AgentName, jobs: Job[]): Promise<{ result: Promise<LogIndex | null> }> {
   const [program, ...args] = ownCommand();
   const child = process.getBuiltinModule("node:child_process")
     .spawn(program!, [...args, "--scan-logs"], { stdio: ["pipe", "pipe", "inherit"] });
@@ -18,13 +15,13 @@ export function scanElsewhere(
   child.unref();
   const chunks: Buffer[] = [];
   child.stdout.on("data", (chunk: Buffer) => chunks.push(chunk));
-  return {
-    sent: new Promise((done) => child.stdin.on("error", () => done()).end(JSON.stringify({ agent, jobs }), done)),
-    result: new Promise((done) => {
-      child.on("error", () => done(null));
-      child.stdout.on("end", () => done(decodeIndex(Buffer.concat(chunks), "the reading process")));
-    }),
-  };
+  const result = new Promise<LogIndex | null>((done) => {
+    child.on("error", () => done(null));
+    child.stdout.on("end", () => done(decodeIndex(Buffer.concat(chunks), "the reading process")));
+  });
+  // The caller goes on to read its own share, during which nothing would be sent.
+  await new Promise<void>((done) => child.stdin.on("error", () => done()).end(JSON.stringify({ agent, jobs }), done));
+  return { result };
 }
 
 /** The other end of {@link scanElsewhere}. */
@@ -34,5 +31,6 @@ export async function serve(): Promise<void> {
   scanLogs((await AGENTS[agent].agent()).agent, jobs, index, {
     warn: (message) => writeSync(2, `turnbook: ${JSON.stringify(message).slice(1, -1)}\n`),
   });
-  process.stdout.end(encodeIndex(index));
+  for (const piece of encodeIndex(index)) process.stdout.write(piece);
+  process.stdout.end();
 }

@@ -1,15 +1,17 @@
 /** Reads the calls in an agent's logs into an index, through the reader that its hooks use. */
-import type { Agent } from "../../adapters/agents/agent.ts";
+import { statSync } from "node:fs";
+import type { Agent, Log } from "../../adapters/agents/agent.ts";
 import type { Thread } from "../../adapters/agents/facts.ts";
+import { hasGained } from "../../adapters/agents/peek.ts";
 import { messageOf } from "../../adapters/failure.ts";
 import { CallTable } from "../../adapters/usage-index/call-table.ts";
 import type { LogIndex, LogPosition } from "../../adapters/usage-index/log-index.ts";
 import { riseOf } from "../../machines/running-total.ts";
 
 /** A log to read on in. */
-export interface Job extends Thread, LogPosition {
-  transcript: string;
-  sessionId: string;
+export interface Job extends Log, LogPosition {
+  /** About how many bytes are new. */
+  unread: number;
 }
 
 export interface Listener {
@@ -21,8 +23,26 @@ export interface Listener {
 const COPY_RANK = { inherited: 0, suspected: 1 };
 
 /** How a log is known in an index. Some agents keep many threads in one file. */
-export function logName({ id, transcript }: Thread): string {
+function logName({ id, transcript }: Thread): string {
   return transcript?.includes(id) ? transcript : `${transcript}#${id}`;
+}
+
+/** The logs that have changed since the index last read them. */
+export function jobsFor(agent: Agent, logs: Log[], index: LogIndex): Job[] {
+  const jobs: Job[] = [];
+  for (const log of logs) {
+    const { size: sizeBefore = 0, cursor = null, lastRise } = index.logs[logName(log)] ?? {};
+    let size = sizeBefore;
+    try {
+      if (cursor !== null && !hasGained(agent, log, cursor)) continue;
+      size = statSync(log.transcript, { throwIfNoEntry: false })?.size ?? 0;
+    } catch {
+      // Reading it meets the same fault, and reports it.
+    }
+    const { id, transcript, sessionId } = log;
+    jobs.push({ id, transcript, sessionId, size, cursor, lastRise, unread: Math.abs(size - sizeBefore) });
+  }
+  return jobs;
 }
 
 /** Adds what the logs have gained to the index. False when none had gained anything. */

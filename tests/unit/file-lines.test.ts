@@ -10,8 +10,8 @@ function linesOf(content, marker) {
   writeFileSync(join(folder, "file"), content);
   const file = openSync(join(folder, "file"), "r");
   const lines = [];
-  const offset = eachLine(file, { from: 0, to: Buffer.byteLength(content), marker }, (text, _, terminated) => {
-    if (terminated) lines.push(text);
+  const offset = eachLine(file, { from: 0, to: Buffer.byteLength(content), marker }, (line, _, terminated) => {
+    if (terminated) lines.push(line?.toString() ?? null);
     return terminated;
   });
   closeSync(file);

@@ -1,10 +1,10 @@
-import { basename, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import * as z from "zod/mini";
-import { namesBelow } from "../../folder-listing.ts";
+import { namesBelowAsync } from "../../folder-listing.ts";
 import { home } from "../../user-folders.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { resume } from "./resume.ts";
-import type { AgentHistory, Message } from "../agent.ts";
+import type { AgentHistory, Log, Message } from "../agent.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
 import { reportingTask } from "./tools.ts";
@@ -33,18 +33,20 @@ function projectFolders(): string[] {
   return folders.map((folder) => join(folder.trim(), "projects"));
 }
 
+/** `<project>/<session>.jsonl`, and `<project>/<session>/…/agent-<id>.jsonl`. */
+async function logsIn(folder: string): Promise<Log[]> {
+  return (await namesBelowAsync(folder, ".jsonl")).map((name) => {
+    const parts = name.slice(0, -".jsonl".length).split(sep);
+    const file = parts.at(-1)!;
+    const id = file.startsWith("agent-") ? file.slice("agent-".length) : file;
+    return { id, transcript: folder + sep + name, sessionId: parts[1] ?? file };
+  });
+}
+
 export const history: AgentHistory = {
   resume,
   messages: (lines) => lines.flatMap(messagesOf),
   callKey,
   logVariables: ["CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME"],
-  logs: () =>
-    projectFolders().flatMap((folder) =>
-      namesBelow(folder, ".jsonl")
-        .map((name) => ({
-          id: basename(name, ".jsonl").replace(/^agent-/, ""),
-          transcript: join(folder, name),
-          sessionId: basename(name.split(sep)[1] ?? name, ".jsonl"),
-        }))
-    ),
+  logs: async () => (await Promise.all(projectFolders().map(logsIn))).flat(),
 };

@@ -7,6 +7,7 @@ import type { Edit, FactOf } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
+import { abridge } from "./abridge.ts";
 import { isSubagentTranscript } from "./subagents.ts";
 import { EDIT_TOOLS, parseToolInput, reportingTask, toolOf } from "./tools.ts";
 
@@ -60,13 +61,11 @@ type Row = z.infer<typeof rowSchema>;
 /** Rows that old builds wrote as the user's, though nobody typed them as a prompt. */
 const NOT_A_PROMPT = /^\s*(<(command-name|local-command|bash-|system-reminder)|\[Request interrupted)/;
 
-const USAGE_OBJECT = /"usage":\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/y;
-
 export const read = jsonlReader<Memo>({
   start: () => ({ edits: {}, marksTurns: false }),
   // Without its opening quote, which is everywhere in JSON and would slow the search.
   callMarker: 'usage":',
-  callSignature,
+  abridge,
   read(line) {
     const { row } = line;
     const type = typeof row === "object" && row !== null && "type" in row ? row.type : null;
@@ -80,18 +79,6 @@ export const read = jsonlReader<Memo>({
     else if (type === "system" && line.text.includes('"compact_boundary"')) keep(line, null);
   },
 });
-
-/** A message has a row for each block of its content, and most repeat its id and its usage to the letter. */
-function callSignature(text: string): string | null {
-  const id = text.indexOf('"id":"msg_');
-  // A tool's input may have a key of that name too, but the message's own follows its content.
-  const usage = text.lastIndexOf('"usage":{');
-  if (id < 0 || usage < id) return null;
-  USAGE_OBJECT.lastIndex = usage;
-  return USAGE_OBJECT.test(text)
-    ? text.slice(id, text.indexOf('"', id + 6)) + text.slice(usage, USAGE_OBJECT.lastIndex)
-    : null;
-}
 
 function keep({ text, emit }: Line<Memo>, uuid: string | null | undefined): void {
   emit({ kind: "line", id: uuid ?? text, text });

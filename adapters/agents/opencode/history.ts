@@ -1,4 +1,4 @@
-import type { AgentHistory, Message } from "../agent.ts";
+import type { AgentHistory, Log, Message } from "../agent.ts";
 import { allSessionRows, databaseFile, storedIn } from "./database.ts";
 import { messageSchema } from "./message.ts";
 
@@ -20,7 +20,7 @@ function messagesOf(line: unknown): Message[] {
   });
 }
 
-function logs(): ReturnType<AgentHistory["logs"]> {
+function logs(): Log[] {
   const file = databaseFile();
   const parents = new Map(allSessionRows(file).map(({ id, parent_id }) => [id, parent_id]));
   return Array.from(parents.keys(), (id) => {
