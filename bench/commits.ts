@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { appendCall, hook, transcriptOf, turn } from "./agents/claude-code.ts";
-import { addHistory } from "./history.ts";
-import { Results, rounds, type Sample, type Series } from "./measure.ts";
+import { addCommits, addHistory } from "./history.ts";
+import { once, Results, rounds, type Sample, type Series } from "./measure.ts";
 import { Project } from "./project.ts";
 import { againstFloor, printSection, type Row } from "./report.ts";
 
@@ -17,14 +17,13 @@ const GOALS: Record<string, number> = {
 };
 
 /** Commands whose answer does not grow with history. */
-const COMMANDS = [["status"], ["explain"], ["explain", "--transcript"], ["budget"], ["log", "HEAD~1..HEAD"], [
-  "--version",
-]];
+const COMMANDS = [["status"], ["explain"], ["explain", "--transcript"], ["log", "HEAD~1..HEAD"]];
 
 /** Commands that list or search all of it. */
 const LISTINGS = [
   ["sessions"],
   ["usage"],
+  ["budget"],
   ["log"],
   ["blame", "values.ts"],
   ["search", "green"],
@@ -45,22 +44,29 @@ class Trial {
     project.fire("claude-code", turn(session), results);
     results.add("linked commit, added", this.addedToCommit());
     for (const args of COMMANDS) results.add(args.join(" "), project.turnbook(...args));
+    results.add("amended commit, added", this.addedToCommit("--amend"));
   }
 
-  addedToCommit(): Sample {
+  addedToCommit(...options: string[]): Sample {
     this.twin.write("values.ts", `${randomUUID()}\n`);
-    const plain = this.twin.commit();
-    const sample = this.project.commit();
+    const plain = this.twin.commit(...options);
+    const sample = this.project.commit(...options);
     return { ...sample, ms: sample.ms - plain.ms };
   }
 
   finish(): void {
-    const { project, results } = this;
+    const { project, results, session } = this;
     rounds(5, () => {
       for (const args of LISTINGS) results.add(args.join(" "), project.turnbook(...args));
     });
     if (!project.turnbook("explain").stdout.includes("values.ts")) throw new Error("the commit was not linked");
-    project.fire("claude-code", [hook(this.session, "SessionEnd")]);
+    once(() => results.add("export --no-check", project.turnbook("export", session.id, "--no-check")));
+    rounds(10, () => {
+      project.commit();
+      results.add("attach", project.turnbook("attach", session.id));
+      results.add("budget add", project.turnbook("budget", "add", "1", "--session", session.id));
+    });
+    project.fire("claude-code", [hook(session, "SessionEnd")]);
     rounds(ROUNDS, () => {
       project.write("values.ts", `${randomUUID()}\n`);
       results.add("idle commit, added", this.addedToCommit());
@@ -72,12 +78,15 @@ class Trial {
 export async function benchCommits(): Promise<void> {
   const [small, large] = [new Trial(), new Trial()];
   await addHistory(large.project, { sessions: 10_000, checkpoints: 5000 });
+  addCommits(large.twin, Array.from({ length: 5000 }, () => "none"));
   const transcript = transcriptOf(large.session);
   do appendCall(transcript, 10); while (statSync(transcript).size < 100e6);
   const first = new Results();
-  large.project.fire("claude-code", turn(large.session).slice(0, 1), first);
-  large.project.fire("claude-code", turn(large.session));
-  first.add("commit", large.addedToCommit());
+  once(() => {
+    large.project.fire("claude-code", turn(large.session).slice(0, 1), first);
+    large.project.fire("claude-code", turn(large.session));
+    first.add("commit", large.addedToCommit());
+  });
 
   rounds(ROUNDS, () => {
     for (const trial of [small, large]) trial.round();

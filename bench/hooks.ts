@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { AGENT_NAMES } from "../adapters/agents/list.ts";
 import { appendCall, hook, startChild, transcriptOf, turn } from "./agents/claude-code.ts";
+import { rarerEvents } from "./agents/rarer-events.ts";
 import { Results, rounds } from "./measure.ts";
 import { type HookCall, Project } from "./project.ts";
 import { againstFloor, printSection } from "./report.ts";
@@ -19,6 +20,13 @@ export async function benchHooks(): Promise<void> {
     const project = new Project([agent]);
     const session = project.session(randomUUID());
     rounds(ROUNDS, () => project.fire(agent, turn(session), results));
+    rounds(ROUNDS / 2, () => {
+      const calls = turn(project.session(randomUUID()));
+      const { start, end } = rarerEvents(agent, calls);
+      project.fire(agent, start, results);
+      project.fire(agent, calls.slice(0, 2));
+      project.fire(agent, end, results);
+    });
     project.requireNoFaults();
   }
   printHooks("Agent hooks", results);

@@ -2,12 +2,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-
-export const BINARY = process.env.TURNBOOK_BINARY ?? resolve(import.meta.dirname, "../dist/turnbook");
+import { installExecutable } from "../scripts/compile.ts";
 
 /** Everything that the benchmark makes lives here, and goes when it ends. */
 export const SCRATCH = mkdtempSync(join(tmpdir(), "turnbook-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+export const BINARY = join(SCRATCH, "turnbook");
 
 export interface Place {
   cwd: string;
@@ -15,8 +16,9 @@ export interface Place {
 }
 
 export interface Sample {
+  /** NaN in a round that measures only memory. */
   ms: number;
-  /** The largest resident set among the process and those that it waited for; null in a timed round. */
+  /** The largest resident set among the process and those that it waited for; null in a round that is only timed. */
   mb: number | null;
   stdout: string;
 }
@@ -27,13 +29,14 @@ const GNU_TIME = Bun.spawnSync(["/bin/sh", "-c", "/usr/bin/time -f %M true"]).su
   : null;
 
 let weighs = false;
+let times = true;
 
 /** Runs a command that must succeed. */
 export function run(command: string[], { cwd, env }: Place, input = ""): Sample {
   const stdin = input ? Buffer.from(input) : "ignore";
   const start = performance.now();
   const { success, stdout, stderr } = Bun.spawnSync(weighs ? [...GNU_TIME!, ...command] : command, { cwd, env, stdin });
-  const ms = performance.now() - start;
+  const ms = times ? performance.now() - start : NaN;
   if (!success) throw new Error(`${command.join(" ")} failed: ${stderr}`);
   return {
     ms,
@@ -46,8 +49,16 @@ export function run(command: string[], { cwd, env }: Place, input = ""): Sample 
 export function rounds(count: number, work: (round: number) => void): void {
   for (let round = 0; round < count; round++) {
     weighs = GNU_TIME !== null && round % 5 === 4;
+    times = !weighs;
     work(round);
   }
+  [weighs, times] = [false, true];
+}
+
+/** Runs work that can be done only once, and is slow enough to be timed and weighed together. */
+export function once(work: () => void): void {
+  weighs = GNU_TIME !== null;
+  work();
   weighs = false;
 }
 
@@ -55,6 +66,14 @@ const NOWHERE: Place = { cwd: SCRATCH, env: {} };
 const FLOOR = join(SCRATCH, "floor");
 writeFileSync(`${FLOOR}.ts`, "");
 run([process.execPath, "build", "--compile", "--bytecode", "--minify", `${FLOOR}.ts`, "--outfile", FLOOR], NOWHERE);
+
+// How an executable lies in the page cache changes its start by up to a fifth, so both lie there alike.
+installExecutable(FLOOR, FLOOR);
+installExecutable(process.env.TURNBOOK_BINARY ?? resolve(import.meta.dirname, "../dist/turnbook"), BINARY);
+if (process.env.BENCH_REREAD) {
+  run(["/bin/sync"], NOWHERE);
+  for (const file of [FLOOR, BINARY]) run(["/bin/dd", `if=${file}`, "iflag=nocache", "count=0"], NOWHERE);
+}
 
 /** Without pipes, whose cost would flatter every ratio. */
 function timeFloor(): number {
@@ -74,10 +93,8 @@ export class Series {
   readonly #floors: number[] = [];
 
   add(sample: Sample): void {
-    if (sample.mb !== null) {
-      this.peakMb = Math.max(this.peakMb || 0, sample.mb);
-      return;
-    }
+    if (sample.mb !== null) this.peakMb = Math.max(this.peakMb || 0, sample.mb);
+    if (Number.isNaN(sample.ms)) return;
     this.#times.push(sample.ms);
     // The first run after other work meets cold caches; the floor is the empty program back to back.
     timeFloor();

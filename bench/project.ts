@@ -51,9 +51,9 @@ export class Project implements Place {
   }
 
   /** Stages everything, and times the commit alone. */
-  commit(): Sample {
+  commit(...options: string[]): Sample {
     this.git("add", "-A");
-    return this.git("commit", "-q", "--allow-empty", "-m", "Change something");
+    return this.git("commit", "-q", "--allow-empty", "-m", "Change something", ...options);
   }
 
   /** Fires hooks through the installed line and a shell, and adds their times to `results`. */

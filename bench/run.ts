@@ -10,6 +10,8 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   tree: () => import("./commits.ts").then(({ benchTree }) => benchTree(50_000, 200_000)),
   commits: () => import("./commits.ts").then(({ benchCommits }) => benchCommits()),
   log: () => import("./log.ts").then(({ benchLog }) => benchLog()),
+  sharing: () => import("./sharing.ts").then(({ benchSharing }) => benchSharing(50).then(() => benchSharing(5000))),
+  setup: () => import("./setup.ts").then(({ benchSetup }) => benchSetup()),
   usage: () => import("./usage.ts").then(({ benchUsage }) => benchUsage()),
   inspector: () => import("./inspector.ts").then(({ benchInspector }) => benchInspector()),
 };

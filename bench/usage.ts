@@ -2,6 +2,7 @@
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Usage } from "../machines/usage.ts";
+import { appendCall } from "./agents/claude-code.ts";
 import { generateClaudeLogs, type Shape } from "./claude-logs.ts";
 import { BINARY, Results, rounds, run, SCRATCH } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
@@ -9,6 +10,7 @@ import { againstFloor, printSection } from "./report.ts";
 const SHAPES: Record<string, Shape> = {
   "320 MB in large sessions": { seed: 1, bytes: 320e6, sessionBytes: 1.1e6 },
   "320 MB in small sessions": { seed: 2, bytes: 320e6, sessionBytes: 300e3 },
+  "320 MB in tiny sessions": { seed: 3, bytes: 320e6, sessionBytes: 60e3 },
 };
 
 function ccusageBinary(): string {
@@ -23,8 +25,9 @@ export function benchUsage(): void {
     const home = join(SCRATCH, "logs");
     const { files } = generateClaudeLogs(join(home, ".claude"), shape);
     const place = { cwd: home, env: { HOME: home } };
+    const growing = join(home, ".claude/projects/-repo/growing.jsonl");
     const results = new Results();
-    rounds(11, () => {
+    rounds(21, () => {
       const theirs = run([ccusageBinary(), "claude", "daily", "--offline", "--json"], place);
       results.add("ccusage", theirs);
       rmSync(join(home, ".cache/turnbook"), { recursive: true, force: true });
@@ -33,6 +36,9 @@ export function benchUsage(): void {
         requireEqualTotals(ours.stdout, theirs.stdout);
         results.add(name, ours);
       }
+      appendCall(growing);
+      results.add("later run, one log grown", run([BINARY, "usage", "--all", "--json"], place));
+      rmSync(growing);
     });
     const ccusage = results.get("ccusage")!;
     const row = (name: string, goal: number) => {
@@ -43,6 +49,7 @@ export function benchUsage(): void {
       againstFloor("ccusage", ccusage),
       row("first run", 0.5),
       row("later run", 0.1),
+      row("later run, one log grown", 0.1),
     ]);
     rmSync(home, { recursive: true });
   }

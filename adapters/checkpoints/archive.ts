@@ -22,8 +22,8 @@ export interface Checkpoint {
 /** A bare repository of checkpoints: the archive itself, or the one that a sync works in. */
 export type Archive = Pick<StorePaths, "checkpoints">;
 
-/** New content, or the id of a blob that is already there. */
-export type TreeFile = { content: string | Uint8Array } | { blob: string };
+/** New content, as text or as pieces of bytes, or the id of a blob that is already there. */
+export type TreeFile = { content: string | Uint8Array[] } | { blob: string };
 
 /** A tree's files by path. */
 export type Tree = Map<string, TreeFile>;
@@ -55,11 +55,10 @@ export function writeTrees(paths: Archive, trees: Map<string, Tree>): Map<string
     const entries = Array.from(tree, ([path, file]) => {
       if ("blob" in file) return `M 100644 ${file.blob} ${path}\n`;
       const mark = marked.push([id, path]);
-      stream.push(
-        `blob\nmark :${mark}\ndata ${Buffer.byteLength(file.content)}\n`,
-        file.content,
-        `\nget-mark :${mark}\n`,
-      );
+      const pieces = typeof file.content === "string" ? [Buffer.from(file.content)] : file.content;
+      stream.push(`blob\nmark :${mark}\ndata ${pieces.reduce((sum, { length }) => sum + length, 0)}\n`);
+      for (const piece of pieces) stream.push(piece);
+      stream.push(`\nget-mark :${mark}\n`);
       return `M 100644 :${mark} ${path}\n`;
     });
     // Without a parent, so that text which is dropped from a checkpoint is not kept alive by its past.
@@ -118,6 +117,12 @@ export function readCheckpoints(paths: Archive, ids: string[]): Map<string, Chec
     }
   });
   return found;
+}
+
+/** Like {@link readCheckpoints}, without their calls. */
+export function readMetadata(paths: Archive, ids: string[]): Map<string, Metadata> {
+  const files = readArchive(paths, ids.map((id) => `${refOf(id)}:metadata.json`));
+  return new Map(ids.flatMap((id, index) => files[index] ? [[id, parseMetadata(id, files[index].toString())]] : []));
 }
 
 /** The ids of all checkpoints in the archive, oldest first. */

@@ -135,6 +135,15 @@ export function refusalsIn(store: Store, session: number, checkpoint: string): S
   return store.all("SELECT * FROM refusals WHERE session = ? AND checkpoint = ? ORDER BY rowid", session, checkpoint);
 }
 
+/** Whether a root has nothing that a budget counts: no subagent, admission, refusal or outside cost. */
+export function hasNeverDelegated(store: Store, root: number): boolean {
+  const traces = ["admissions", "refusals", "charges"].map((table) =>
+    `EXISTS (SELECT 1 FROM ${table} WHERE session = ?1)`
+  );
+  const sql = `SELECT 1 WHERE EXISTS (SELECT 1 FROM sessions WHERE root = ?1 AND ref != ?1) OR ${traces.join(" OR ")}`;
+  return store.get(sql, root) === undefined;
+}
+
 /** How many calls of a family were refused, by reason. */
 export function refusalCounts(store: Store, root: number): Partial<Record<Reason, number>> {
   const sql =

@@ -62,9 +62,13 @@ export function addText(store: Store, session: number, turn: number, checkpoint:
   store.run("INSERT INTO texts (session, turn, checkpoint, body) VALUES (?, ?, ?, ?)", session, turn, checkpoint, body);
 }
 
-/** The session's waiting lines in order: those that this checkpoint claimed, or for null the unclaimed ones. */
-export function textsOf(store: Store, session: number, checkpoint: string | null): { id: number; body: string }[] {
-  return store.all("SELECT id, body FROM texts WHERE session = ? AND checkpoint IS ? ORDER BY id", session, checkpoint);
+/** The pieces of the session's waiting lines in order: those that this checkpoint claimed, or for null the unclaimed. */
+export function textIdsOf(store: Store, session: number, checkpoint: string | null): number[] {
+  return store.column("SELECT id FROM texts WHERE session = ? AND checkpoint IS ? ORDER BY id", session, checkpoint);
+}
+
+export function textById(store: Store, id: number): string | undefined {
+  return store.column<string>("SELECT body FROM texts WHERE id = ?", id)[0];
 }
 
 export function deleteTexts(store: Store, ids: number[]): void {

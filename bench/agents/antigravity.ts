@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { HookCall } from "../project.ts";
-import { appendRows, editedFile, PROMPT, type Session } from "./edited-file.ts";
+import { appendRows, editedFile, PROMPT, type Session } from "./turn-parts.ts";
 
 /** Step indexes only have to rise, so all conversations share them. */
 let nextIndex = 0;

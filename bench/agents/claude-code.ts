@@ -1,13 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { HookCall } from "../project.ts";
-
-interface Session {
-  repo: string;
-  home: string;
-  id: string;
-}
+import { appendRows, editedFile, PROMPT as prompt, type Session } from "./turn-parts.ts";
 
 const SOURCE = Array.from({ length: 100 }, (_, line) => `export const value${line} = compute(${line}, "text");\n`).join(
   "",
@@ -19,9 +14,8 @@ export function transcriptOf({ home, id }: Session, child?: string): string {
 }
 
 function append(file: string, rows: object[]): void {
-  mkdirSync(dirname(file), { recursive: true });
   const stamp = () => ({ uuid: randomUUID(), timestamp: new Date().toISOString() });
-  appendFileSync(file, rows.map((row) => `${JSON.stringify({ ...row, ...stamp() })}\n`).join(""));
+  appendRows(file, ...rows.map((row) => ({ ...row, ...stamp() })));
 }
 
 /** Appends a model call, and a tool's output of this many lines of source. */
@@ -58,8 +52,7 @@ export function hook(session: Session, event: string, fields: object = {}, child
 export function turn(session: Session, how: "edit" | "shell" = "edit"): HookCall[] {
   const transcript = transcriptOf(session);
   const prompt_id = randomUUID();
-  const prompt = "Rename the values and keep the tests green.";
-  const [file_path, content] = [join(session.repo, "values.ts"), `${SOURCE}// Last changed for ${prompt_id}\n`];
+  const { path: file_path, content, write } = editedFile(session.repo);
   const tool = how === "edit"
     ? { tool_name: "Write", tool_input: { file_path, content } }
     : { tool_name: "Bash", tool_input: { command: "./generate" } };
@@ -71,7 +64,7 @@ export function turn(session: Session, how: "edit" | "shell" = "edit"): HookCall
   return [
     hook(session, "UserPromptSubmit", { prompt_id, prompt }),
     { ...hook(session, "PreToolUse", call), before: beforeTool },
-    { ...hook(session, "PostToolUse", call), before: () => writeFileSync(file_path, content) },
+    { ...hook(session, "PostToolUse", call), before: write },
     { ...hook(session, "Stop", { prompt_id, background_tasks: [] }), before: () => appendCall(transcript) },
   ];
 }

@@ -1,16 +1,13 @@
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { CodexThread } from "../../tests/support/codex-session.ts";
-import { appendRows, freshSource } from "../turn-parts.ts";
 import type { HookCall } from "../project.ts";
+import { appendRows, editedFile, PROMPT as prompt, type Session } from "./turn-parts.ts";
 
 /** The hooks of one turn in which a patch writes a file. */
-export function turn(session: { repo: string; home: string; id: string }): HookCall[] {
+export function turn(session: Session): HookCall[] {
   const thread = new CodexThread(session);
-  const log = (...rows: object[]) => appendRows(thread.transcript, rows);
-  const prompt = "Add the values";
-  const path = join(session.repo, "values.ts");
-  const content = freshSource();
+  const log = (...rows: object[]) => appendRows(thread.transcript, ...rows);
+  const { path, content, write } = editedFile(session.repo);
   const command = `*** Begin Patch\n*** Add File: values.ts\n${content.replace(/^(?=.)/gm, "+")}*** End Patch\n`;
   const id = `exec-${thread.turnId}`;
   const tool = { tool_name: "apply_patch", tool_input: { command }, tool_use_id: id };
@@ -34,7 +31,7 @@ export function turn(session: { repo: string; home: string; id: string }): HookC
       event: "PostToolUse",
       payload: thread.payload({ ...tool, tool_response: "Success." }),
       before() {
-        writeFileSync(path, content);
+        write();
         log(thread.item("FileChange", { id, status: "completed", changes: { [path]: { type: "add", content } } }));
       },
     },

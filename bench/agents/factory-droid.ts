@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HookCall } from "../project.ts";
-import { appendRows, editedFile, PROMPT, type Session } from "./edited-file.ts";
+import { appendRows, editedFile, PROMPT, type Session } from "./turn-parts.ts";
 
 /** A turn that rewrites one file. */
 export function turn({ repo, home, id }: Session): HookCall[] {

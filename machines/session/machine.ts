@@ -2,6 +2,7 @@
 import { assign, emit, enqueueActions, type MachineContext, setup } from "xstate";
 import { type Effect, INITIAL_CONTEXT, type SessionContext, type SessionEvent, type Turn } from "./events.ts";
 import * as guards from "./guards.ts";
+import { witnessed } from "./witness.ts";
 
 type Args = { context: SessionContext; event: SessionEvent };
 
@@ -27,7 +28,7 @@ function finishTime({ context, event }: Args): number {
 const session = setup({
   types: { context: {} as SessionContext, events: {} as SessionEvent, emitted: {} as Effect },
   // Each guard is only used on the events that it names, which XState's types cannot express.
-  guards: { ...guards } as Record<keyof typeof guards, (args: Args) => boolean>,
+  guards: witnessed(guards as Record<keyof typeof guards, (args: Args) => boolean>),
   actions: {
     wakeAncestors: emit({ type: "wakeAncestors" }),
     reviewParent: emit({ type: "reviewParent" }),

@@ -1,6 +1,12 @@
 /** Sessions' standings as `budget --json` lists them. */
 import { AGENTS } from "../../adapters/agents/list.ts";
-import { refusalCounts, subagentSpend, unpricedModels } from "../../adapters/store/budget.ts";
+import {
+  hasNeverDelegated,
+  refusalCounts,
+  type SubagentSpend,
+  subagentSpend,
+  unpricedModels,
+} from "../../adapters/store/budget.ts";
 import type { Session } from "../../adapters/store/sessions.ts";
 import { type Budget, capsDollars, capsUsage } from "../../machines/budget/caps.ts";
 import type { Reason } from "../../machines/budget/refusals.ts";
@@ -44,8 +50,8 @@ const WARN_FROM = 0.8;
 export async function budgetReports(recorder: Recorder, roots: Session[], budget: Budget): Promise<BudgetReport[]> {
   await recorder.load(roots.map(({ agent }) => agent));
   return roots.map((root) => {
-    const { spawns } = headcountOf(recorder.store, root.ref);
-    const standing = standingOf(recorder, root, subagentSpend(recorder.store, root.ref), spawns);
+    const { spawns, spend, burn_rate, refusals } = figuresOf(recorder, root);
+    const standing = standingOf(recorder, root, spend, spawns);
     const { cost, tokens } = standing;
     const { max_total_cost = null, max_total_spawns = null, max_total_tokens = null, max_task_cost = null } = budget;
     return {
@@ -62,8 +68,8 @@ export async function budgetReports(recorder: Recorder, roots: Session[], budget
       refusing: refusesDelegation(budget, standing, 1),
       unpriced_calls: standing.unpricedCalls,
       unknown_calls: standing.unknownCalls,
-      burn_rate: burnRate(recorder, root),
-      refusals: refusalCounts(recorder.store, root.ref),
+      burn_rate,
+      refusals,
       warnings: [
         nearCap("max_total_cost", cost, max_total_cost),
         nearCap("max_total_tokens", tokens, max_total_tokens),
@@ -75,6 +81,27 @@ export async function budgetReports(recorder: Recorder, roots: Session[], budget
       ].flat(),
     };
   });
+}
+
+type Figures = Pick<BudgetReport, "spawns" | "burn_rate" | "refusals"> & { spend: SubagentSpend };
+
+const NO_FIGURES: Figures = {
+  spawns: 0,
+  spend: { cost: 0, tokens: 0, calls: 0, metered: 0, priced: 0 },
+  burn_rate: { usd_per_minute: 0, tokens_per_minute: 0 },
+  refusals: {},
+};
+
+function figuresOf(recorder: Recorder, root: Session): Figures {
+  const { store } = recorder;
+  // Most of a long history, which one query then settles.
+  if (hasNeverDelegated(store, root.ref)) return NO_FIGURES;
+  return {
+    spawns: headcountOf(store, root.ref).spawns,
+    spend: subagentSpend(store, root.ref),
+    burn_rate: burnRate(recorder, root),
+    refusals: refusalCounts(store, root.ref),
+  };
 }
 
 /** A session that is younger than the window is measured over its own age, though over a minute at least. */

@@ -7,24 +7,47 @@ import { REDACTED } from "../../adapters/redaction/span.ts";
 import { personalPatterns } from "../../adapters/settings.ts";
 import type { Recorder } from "../recorder.ts";
 
-/** The metadata and these pieces of transcript, redacted. Throws where that cannot be done in full. */
+/** How much of a transcript is in memory as text at once. */
+const BATCH_CHARACTERS = 4 << 20;
+
+/** The metadata, and each of these pieces of transcript as bytes, redacted. Throws where that cannot be done in full. */
 export async function redactCheckpoint(
   { settings, paths }: Recorder,
   metadata: Metadata,
-  lines: string[],
-): Promise<{ metadata: Metadata; lines: string[] }> {
+  pieces: Iterable<string> = [],
+): Promise<{ metadata: Metadata; pieces: Buffer[] }> {
   if (settings instanceof Failure) throw settings;
-  const batch = { texts: wordingOf(metadata), lines };
-  const redacted = await redactFor(batch, { settings, paths });
-  return { metadata: rewordAs(metadata, batch, redacted), lines: redacted.lines };
+  const wording = wordingOf(metadata);
+  const redacted = { texts: [] as string[], pieces: [] as Buffer[] };
+  for (const batch of batchesOf(wording, pieces)) {
+    const { texts, lines } = await redactFor(batch, { settings, paths });
+    redacted.texts = redacted.texts.concat(texts);
+    for (const piece of lines) redacted.pieces.push(Buffer.from(piece));
+  }
+  return { metadata: rewordAs(metadata, wording, redacted.texts), pieces: redacted.pieces };
+}
+
+/** The texts go with the first batch, so that the usual checkpoint is one. */
+function* batchesOf(texts: string[], pieces: Iterable<string>): Generator<Batch> {
+  let batch: Batch = { texts, lines: [] };
+  let size = 0;
+  for (const piece of pieces) {
+    if (size >= BATCH_CHARACTERS) {
+      yield batch;
+      [batch, size] = [{ texts: [], lines: [] }, 0];
+    }
+    batch.lines.push(piece);
+    size += piece.length;
+  }
+  yield batch;
 }
 
 /** Redacts the names in metadata that has no text, as far as can be done when {@link redactCheckpoint} has failed. */
 export async function redactNames(recorder: Recorder, metadata: Metadata): Promise<Metadata> {
-  const batch = { texts: wordingOf(metadata), lines: [] };
+  const texts = wordingOf(metadata);
   const withPatterns = async (patterns: () => string[]) =>
-    rewordAs(metadata, batch, await redactBatch(batch, patterns()));
-  return await redactCheckpoint(recorder, metadata, []).then(({ metadata }) => metadata)
+    rewordAs(metadata, texts, (await redactBatch({ texts, lines: [] }, patterns())).texts);
+  return await redactCheckpoint(recorder, metadata).then(({ metadata }) => metadata)
     .catch(() => withPatterns(() => personalPatterns(recorder.paths)))
     .catch(() => withPatterns(() => []))
     .catch(() => reword(metadata, () => REDACTED));
@@ -36,8 +59,8 @@ function wordingOf(metadata: Metadata): string[] {
   return [...texts];
 }
 
-function rewordAs(metadata: Metadata, before: Batch, after: Batch): Metadata {
-  const replacements = new Map(before.texts.map((text, index) => [text, after.texts[index]!]));
+function rewordAs(metadata: Metadata, before: string[], after: string[]): Metadata {
+  const replacements = new Map(before.map((text, index) => [text, after[index]!]));
   return reword(metadata, (text) => replacements.get(text)!);
 }
 

@@ -13,7 +13,7 @@ import {
   staleCheckpoints,
 } from "../../adapters/store/checkpoints.ts";
 import { deleteTextOf, requestPurge } from "../../adapters/store/pruning.ts";
-import { deleteTexts, textsOf } from "../../adapters/store/transcripts.ts";
+import { deleteTexts, textById, textIdsOf } from "../../adapters/store/transcripts.ts";
 import { writeAtomically } from "../../adapters/text-file.ts";
 import { priceCalls } from "../pricing.ts";
 import type { Recorder } from "../recorder.ts";
@@ -28,7 +28,7 @@ interface Draft extends Description {
   /** The description before redaction, to tell whether the store has moved on since. */
   original: string;
   /** The new lines by session, redacted, and the rows that they came from. */
-  newText: Map<number, string>;
+  newText: Map<number, Buffer[]>;
   textIds: number[];
   /** Redaction failed, and is to be tried again. */
   failed?: boolean;
@@ -55,28 +55,27 @@ export async function writeStaleCheckpoints(recorder: Recorder, { retryText = fa
 async function draft(recorder: Recorder, row: CheckpointRow): Promise<Draft> {
   const { store } = recorder;
   const description = describeCheckpoint(store, row);
-  const texts = description.shares.map(({ session }) => ({
-    ref: session.ref,
-    rows: textsOf(store, session.ref, row.id),
-  }));
-  const textIds = texts.flatMap(({ rows }) => rows.map(({ id }) => id));
+  const texts = description.shares.flatMap(({ session: { ref } }) =>
+    textIdsOf(store, ref, row.id).map((id) => ({ ref, id }))
+  );
+  const textIds = texts.map(({ id }) => id);
   const base = {
     ...description,
     row,
     original: JSON.stringify(description.metadata),
-    newText: new Map<number, string>(),
+    newText: new Map<number, Buffer[]>(),
     textIds,
   };
   const dropped = row.pruned ? "pruned" : recorder.keepsText ? null : "metadata_only";
   try {
     if (dropped) {
-      const { metadata } = await redactCheckpoint(recorder, withoutProse(description.metadata, dropped), []);
+      const { metadata } = await redactCheckpoint(recorder, withoutProse(description.metadata, dropped));
       return { ...base, metadata };
     }
-    const pieces = texts.flatMap(({ ref, rows }) => rows.map(({ body }) => ({ ref, body })));
-    const { metadata, lines } = await redactCheckpoint(recorder, description.metadata, pieces.map(({ body }) => body));
-    const newText = new Map<number, string>();
-    pieces.forEach(({ ref }, index) => newText.set(ref, (newText.get(ref) ?? "") + lines[index]));
+    // Text is gone only where another process has written or pruned the checkpoint, and then this draft is dropped.
+    const bodies = textIds.values().map((id) => textById(store, id) ?? "");
+    const { metadata, pieces } = await redactCheckpoint(recorder, description.metadata, bodies);
+    const newText = Map.groupBy(pieces, (_, index) => texts[index]!.ref);
     return { ...base, newText, metadata };
   } catch (error) {
     // Every report tries again, and the log need not say so each time.
@@ -138,7 +137,7 @@ function publish(recorder: Recorder, all: Draft[]): void {
       requestPurge(store);
     }
     const now = describeCheckpoint(store, row);
-    const hasText = now.shares.some(({ session }) => textsOf(store, session.ref, row.id).length > 0);
+    const hasText = now.shares.some(({ session }) => textIdsOf(store, session.ref, row.id).length > 0);
     const hasMoved = JSON.stringify(now.metadata) !== original;
     markWritten(store, row.id, hasMoved ? 1 : failed ? 2 : Number(hasText));
   }
@@ -150,9 +149,8 @@ function contentsOf({ metadata, calls, shares, newText }: Draft, earlier: Map<st
     const added = newText.get(share.session.ref);
     const kept = share.transcript;
     if (added) {
-      transcripts.set(transcriptPath(share), {
-        content: Buffer.concat([kept && earlier.get(kept) || Buffer.alloc(0), Buffer.from(added)]),
-      });
+      const before = kept && earlier.get(kept);
+      transcripts.set(transcriptPath(share), { content: before ? [before, ...added] : added });
     } else if (kept) transcripts.set(transcriptPath(share), { blob: kept });
   }
   return { metadata, calls: { content: calls.map((call) => `${JSON.stringify(call)}\n`).join("") }, transcripts };

@@ -66,12 +66,24 @@ export async function exportSession(
   }]);
   const portable = portableValues(foldersOf(records, [...writer.folders]));
   for (const length of CUTS) {
-    const [actors, ...steps] = parts.map((json) => portable(JSON.parse(json, cutting(length))));
+    const fitted = fitting(parts, (json) => portable(JSON.parse(json, cutting(length))));
+    if (!fitted) continue;
+    const [actors, ...steps] = fitted;
     const script = { about: `A recorded ${entry.title} session`, actors, steps } as ExportedScript;
-    if (Buffer.byteLength(JSON.stringify(script)) > MAX_BYTES) continue;
     return { script, cutTo: length === Infinity ? null : length, isSampled };
   }
   throw new Failure(`session ${root.id} is too long for a script, even with its texts cut short`);
+}
+
+/** The parts as `convert` makes them, or null as soon as they are too large together. */
+function fitting(parts: string[], convert: (json: string) => unknown): unknown[] | null {
+  const values: unknown[] = [];
+  let bytes = 0;
+  for (const json of parts) {
+    values.push(convert(json));
+    if ((bytes += Buffer.byteLength(JSON.stringify(values.at(-1)))) > MAX_BYTES) return null;
+  }
+  return values;
 }
 
 /**

@@ -1,5 +1,11 @@
 /** From a commit to the work behind it. Everything shown comes from the archive, so it needs no store. */
-import { type Checkpoint, listCheckpoints, readArchive, readCheckpoints } from "../../adapters/checkpoints/archive.ts";
+import {
+  type Checkpoint,
+  listCheckpoints,
+  readArchive,
+  readCheckpoints,
+  readMetadata,
+} from "../../adapters/checkpoints/archive.ts";
 import {
   type CallEntry,
   CHECKPOINT_ID,
@@ -136,8 +142,8 @@ export function allCheckpointIds({ paths, repository }: Records): string[] {
 
 /** The lines that these checkpoints hold, by id: each session's, then its tasks'. Missing checkpoints are left out. */
 export function checkpointTranscripts({ paths, repository }: Records, ids: string[]): Map<string, Transcript[]> {
-  const ours = readCheckpoints(paths, ids.filter((id) => CHECKPOINT_ID.test(id)));
-  const threads = Array.from(ours).flatMap(([id, { metadata }]) =>
+  const ours = readMetadata(paths, ids.filter((id) => CHECKPOINT_ID.test(id)));
+  const threads = Array.from(ours).flatMap(([id, metadata]) =>
     metadata.sessions.flatMap(({ agent, session_id, folder, tasks }) =>
       [{ task_id: null, folder }, ...tasks].map((owner) => ({
         id,

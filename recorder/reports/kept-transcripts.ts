@@ -1,7 +1,7 @@
 /** A session's whole transcript, put together from where its pieces are kept. */
 import { checkpointsBySession } from "../../adapters/store/checkpoints.ts";
 import { sessionByRef } from "../../adapters/store/sessions.ts";
-import { textsOf } from "../../adapters/store/transcripts.ts";
+import { textById, textIdsOf } from "../../adapters/store/transcripts.ts";
 import { type Records, requireRecorder } from "../records.ts";
 import { checkpointTranscripts } from "./explain.ts";
 
@@ -18,7 +18,7 @@ export function keptTranscripts(records: Records, refs: number[]): Map<number, s
   const written = checkpointTranscripts(records, [...new Set(threads.flatMap(({ checkpoints }) => checkpoints))]);
   return new Map(threads.map(({ ref, id, agent, checkpoints }) => {
     const waiting = (checkpoint: string | null) =>
-      textsOf(store, ref, checkpoint).flatMap(({ body }) => body.split("\n").filter(Boolean));
+      textIdsOf(store, ref, checkpoint).flatMap((id) => textById(store, id)?.split("\n").filter(Boolean) ?? []);
     const archived = (checkpoint: string) =>
       written.get(checkpoint)?.find((piece) => piece.agent === agent && (piece.task_id ?? piece.session_id) === id);
     const claimed = checkpoints.flatMap((checkpoint) => [...archived(checkpoint)?.lines ?? [], ...waiting(checkpoint)]);

@@ -29,7 +29,7 @@ export interface SearchResult {
 }
 
 /** How many checkpoints' transcripts are in memory at once. */
-const BATCH = 50;
+const BATCH = 100;
 const CONTEXT_CHARACTERS = 60;
 
 /** The prompts and replies that hold `text`, taken literally and in any case. */

@@ -1,7 +1,6 @@
 /** Reads the table in which Copilot CLI notes each call at once, while its transcript waits in a buffer. */
-import { existsSync } from "node:fs";
-import { DatabaseSync } from "node:sqlite";
 import * as z from "zod/mini";
+import { query } from "../agent-database.ts";
 import type { Fact } from "../facts.ts";
 import { safeId, timeOf } from "../payload.ts";
 import { callOf, sharedKey, usageSchema } from "./calls.ts";
@@ -34,15 +33,10 @@ export function readUsageTable(file: string, sessionId: string, lastRow: number,
 }
 
 function rowsAfter(file: string, sessionId: string, lastRow: number): unknown[] {
-  if (!existsSync(file)) return [];
-  let database: DatabaseSync | undefined;
   try {
-    database = new DatabaseSync(file, { readOnly: true });
-    return database.prepare(QUERY).all(sessionId, lastRow);
+    return query(file, 0, QUERY, [sessionId, lastRow]);
   } catch {
     // The table is Copilot's own affair, and may be locked or different. The transcript has the same calls shortly.
     return [];
-  } finally {
-    database?.close();
   }
 }

@@ -1,9 +1,7 @@
 /** Reads OpenCode's SQLite database, which holds every session. Each query of a hook goes through an index. */
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
-import { Failure, messageOf } from "../../failure.ts";
 import { home } from "../../user-folders.ts";
+import { query } from "../agent-database.ts";
 import type { Thread } from "../facts.ts";
 
 export interface SessionRow {
@@ -44,50 +42,36 @@ export function fileOf({ transcript }: Stored): string {
   return transcript.replace(/#[^#]*$/, "");
 }
 
+const PATIENCE_MS = 200;
 const SESSIONS = "SELECT id, parent_id, title, agent, time_created FROM session";
 
 /** The session's own row, or undefined where it was deleted or is not written yet. */
 export function sessionRow(session: Stored): SessionRow | undefined {
-  return query<SessionRow>(fileOf(session), `${SESSIONS} WHERE id = ?`, session.id)[0];
+  return rows<SessionRow>(fileOf(session), `${SESSIONS} WHERE id = ?`, session.id)[0];
 }
 
 /** The sessions that this one started. */
 export function childRows(session: Stored): SessionRow[] {
-  return query(fileOf(session), `${SESSIONS} WHERE parent_id = ?`, session.id);
+  return rows(fileOf(session), `${SESSIONS} WHERE parent_id = ?`, session.id);
 }
 
 /** Every session in a database. */
 export function allSessionRows(file: string): SessionRow[] {
-  return query(file, SESSIONS);
+  return rows(file, SESSIONS);
 }
 
 /** Up to `limit` of the session's messages that follow this one, in order. */
 export function messagesAfter(session: Stored, after: Omit<DataRow, "data">, limit: number): DataRow[] {
   const sql = `SELECT id, time_created, data FROM message WHERE session_id = ? AND (time_created, id) > (?, ?)
     ORDER BY time_created, id LIMIT ?`;
-  return query(fileOf(session), sql, session.id, after.time_created, after.id, limit);
+  return rows(fileOf(session), sql, session.id, after.time_created, after.id, limit);
 }
 
 /** A message's parts, in order. */
 export function partsOf(session: Stored, messageId: string): DataRow[] {
-  return query(fileOf(session), "SELECT id, time_created, data FROM part WHERE message_id = ? ORDER BY id", messageId);
+  return rows(fileOf(session), "SELECT id, time_created, data FROM part WHERE message_id = ? ORDER BY id", messageId);
 }
 
-const connections = new Map<string, { database: DatabaseSync; statements: Map<string, StatementSync> }>();
-
-/** A missing database has no rows. Other errors become a `Failure`, so that none is taken for a fault of our own store. */
-function query<Row>(file: string, sql: string, ...values: SQLInputValue[]): Row[] {
-  try {
-    if (!connections.has(file)) {
-      if (!existsSync(file)) return [];
-      const database = new DatabaseSync(file, { readOnly: true });
-      database.exec("PRAGMA busy_timeout = 200");
-      connections.set(file, { database, statements: new Map() });
-    }
-    const { database, statements } = connections.get(file)!;
-    if (!statements.has(sql)) statements.set(sql, database.prepare(sql));
-    return statements.get(sql)!.all(...values) as Row[];
-  } catch (error) {
-    throw new Failure(`cannot read ${file}: ${messageOf(error)}`);
-  }
+function rows<Row>(file: string, sql: string, ...values: (string | number)[]): Row[] {
+  return query(file, PATIENCE_MS, sql, values);
 }

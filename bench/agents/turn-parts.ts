@@ -1,3 +1,4 @@
+/** What agents' benchmark turns are made of. */
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
