@@ -33,6 +33,11 @@ export function takesBlock(file: string): boolean {
   return !exists(file) || (isShellScript(readScript(file)) && isExecutable(file));
 }
 
+/** Whether `file` is missing, or is one that Turnbook made and nobody added to. */
+export function isOnlyOurs(file: string): boolean {
+  return !exists(file) || withoutBlock(readScript(file)) === NEW_SCRIPT;
+}
+
 /** Puts our lines into a hook file. One that cannot take them is moved aside and called from a new one. */
 export function addToHook(file: string, hook: GitHook, block: string): boolean {
   if (!takesBlock(file)) removeFromHook(file, hook);

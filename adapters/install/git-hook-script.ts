@@ -12,17 +12,26 @@ const BLOCK = new RegExp(`^${BEGIN}\n[^]*?^${END}\n`, "m");
 /** The first lines of a hook file that Turnbook made because there was none. */
 export const NEW_SCRIPT = "#!/bin/sh\n# Turnbook made this file. Your own commands can go at its end.\n";
 
+const USES_LFS = '{ [ -d "$turnbook_git/lfs/objects" ] && command -v git-lfs >/dev/null; }';
+
 /**
  * Our lines for a hook. They go first in the script, where no `exit` or `exec` can skip them. When there is work they
  * run the script again as a child, which steps over them, so it keeps its own `$0`, arguments, stdin and exit code.
+ * `isAlone` says that the script has no other commands.
  */
-export function hookBlock(hook: GitHook, variables: string[]): string {
+export function hookBlock(hook: GitHook, variables: string[], isAlone: boolean): string {
   const readsStdin = hook === "post-rewrite" || hook === "pre-push";
   const feed = readsStdin ? `printf %s "\${turnbook_input%.}" | ` : "";
   const script = `${feed}TURNBOOK_IN_HOOK=1 "$0" "$@"`;
   const turnbook = `${feed}(${guardedCall(`git ${hook} "$@"`)}) >/dev/null${readsStdin ? "" : " </dev/null"}`;
   // A hook that can refuse or rewrite the message has its say first. After the fact, ours sees what git just did.
   const steps = hook.startsWith("post-") ? [turnbook, script, "exit"] : [`${script} || exit`, turnbook, "exit 0"];
+  let test = hasWork(hook, variables);
+  // Git LFS cannot install its hook where ours is, and without one it would push pointers and upload no files.
+  if (hook === "pre-push" && isAlone) {
+    steps.splice(0, 2, `! ${USES_LFS} || ${feed}git lfs pre-push "$@" || exit`, steps[0]!, `! ${test} || ${turnbook}`);
+    test = `${test} || ${USES_LFS}`;
+  }
   if (readsStdin) steps.unshift("turnbook_input=$(cat; echo .)");
   return `${BEGIN}
 turnbook_git=\${GIT_DIR:-.git}
@@ -30,7 +39,7 @@ turnbook_git=\${GIT_DIR:-.git}
 turnbook_own=$turnbook_git
 [ ! -f "$turnbook_git/commondir" ] || turnbook_git=$turnbook_git/../..
 case \${TURNBOOK_IN_HOOK-}/\${0##*/} in /${hook} | /${hook}.*)
-  if ${hasWork(hook, variables)}; then
+  if ${test}; then
     ${steps.join("\n    ")}
   fi
 esac

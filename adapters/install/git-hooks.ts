@@ -5,7 +5,15 @@ import { realPath, type Repository } from "../git/repository.ts";
 import { tryGit } from "../git/run.ts";
 import { chosenRemote } from "../sharing/choice.ts";
 import { storePaths } from "../store/paths.ts";
-import { addToHook, callsTurnbook, linkNeighbours, readScript, removeFromHook, takesBlock } from "./git-hook-file.ts";
+import {
+  addToHook,
+  callsTurnbook,
+  isOnlyOurs,
+  linkNeighbours,
+  readScript,
+  removeFromHook,
+  takesBlock,
+} from "./git-hook-file.ts";
 import { relayFolder, removeRelay, switchToRelay, unrelayedHooks, writeRelay } from "./git-hook-relay.ts";
 import { GIT_HOOKS, type GitHook, hookBlock } from "./git-hook-script.ts";
 import { findHooksFolder, type HooksFolder } from "./git-hooks-folder.ts";
@@ -52,7 +60,7 @@ export function installGitHooks(
     const file = bestFile(folder, hook);
     // A copy that another tool moved aside could run us a second time, or be in that tool's way.
     for (const copy of filesOf(folder, hook)) changes.push(copy !== file && removeFromHook(copy, hook));
-    changes.push(addToHook(file, hook, hookBlock(hook, options.variables ?? [])));
+    changes.push(addToHook(file, hook, hookBlock(hook, options.variables ?? [], isOnlyOurs(file))));
   }
   linkNeighbours(folder);
   if (needsRelay && !hooks.relayed) {

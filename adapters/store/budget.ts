@@ -65,6 +65,11 @@ export function addCharge(store: Store, session: number, usd: number, at: number
   store.run("INSERT INTO charges VALUES (?, ?, ?)", session, usd, at);
 }
 
+/** Whether this very cost from outside is recorded. */
+export function hasCharge(store: Store, session: number, usd: number, at: number): boolean {
+  return !!store.get("SELECT 1 FROM charges WHERE session = ? AND usd = ? AND at = ?", session, usd, at);
+}
+
 /** A root's descendants, in the order in which they were seen. */
 export function childrenOf(store: Store, root: number): Child[] {
   const sql = "SELECT ref, parent, spawnKey, startedAt FROM sessions WHERE root = ? AND parent NOT NULL ORDER BY ref";

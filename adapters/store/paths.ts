@@ -12,6 +12,10 @@ export interface StorePaths {
   checkpoints: string;
   /** Names the checkpoint that was written last. A store that does not know it has lost transactions. */
   lastWritten: string;
+  /** For a rebuild: other clones' checkpoints, the sessions that `resume` took to one, and costs from outside. */
+  foreign: string;
+  moved: string;
+  charges: string;
   personalSettings: string;
   /** Which settings files hold a budget. It is outside `folder`, to outlive it. */
   budgetMarks: string;
@@ -46,6 +50,9 @@ export function storePaths(commonDir: string): StorePaths {
     database: `${folder}/ledger.db`,
     checkpoints: `${folder}.git`,
     lastWritten: `${folder}.git/last-written`,
+    foreign: `${folder}.git/foreign`,
+    moved: `${folder}.git/moved.jsonl`,
+    charges: `${folder}.budget/charges.jsonl`,
     personalSettings: `${folder}/settings.json`,
     budgetMarks: `${folder}.budget`,
     undo: `${folder}/undo`,

@@ -9,6 +9,13 @@ export function assignCall(store: Store, { agent, key, model }: CallEntry, sessi
   store.run(sql, session, model, key, agent);
 }
 
+/** Leaves a checkpoint and its calls to no session. */
+export function disownCheckpoint(store: Store, id: string): void {
+  const owners = "SELECT session FROM parts WHERE checkpoint = ?1";
+  store.run(`UPDATE calls SET session = NULL, turn = NULL WHERE session IN (${owners}) AND checkpoint = ?1`, id);
+  store.run("DELETE FROM parts WHERE checkpoint = ?", id);
+}
+
 /** Gives calls without a model, which for some agents only hooks tell, the last one that their session used. */
 export function inferModels(store: Store, after: number): void {
   store.run(

@@ -5,6 +5,7 @@ import type { Copy } from "../../adapters/checkpoints/copies.ts";
 import { type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";
 import { noteTouched } from "../../adapters/store/changes.ts";
 import { addPart, markAmended, saveTranscriptBlob } from "../../adapters/store/checkpoints.ts";
+import { movedThreads } from "../../adapters/store/rebuild-notes.ts";
 import { assignCall, taskStartingWith } from "../../adapters/store/rebuilding.ts";
 import { findSession, type Session, sessionByRef, updateSession } from "../../adapters/store/sessions.ts";
 import { transcriptsOf } from "../../adapters/store/transcripts.ts";
@@ -16,14 +17,17 @@ import type { OwnThreads } from "./from-logs.ts";
 
 /** Gives this repository's sessions their calls, files and checkpoints. Returns the tasks that were last seen as lost. */
 export function restoreShares(recorder: Recorder, copies: Copy[], own: OwnThreads): Set<number> {
-  const { store } = recorder;
+  const { store, paths } = recorder;
+  const moved = new Set(movedThreads(paths).map(({ agent, id }) => `${agent} ${id}`));
+  const isOwn = (agent: AgentName, id: string) =>
+    own.get(agent)!.has(id) || moved.has(`${agent} ${id}`) || !!findSession(store, agent, id);
   const lost = new Set<number>();
   for (const { metadata, entries, transcripts } of copies) {
     const { checkpoint_id: id, created_at, branch } = metadata;
     const owners = new Map<string, number>();
     for (const entry of metadata.sessions) {
       const { agent, session_id } = entry;
-      if (!isAgentName(agent) || !own.get(agent)!.has(session_id) && !findSession(store, agent, session_id)) continue;
+      if (!isAgentName(agent) || !isOwn(agent, session_id)) continue;
       const root = restoreRoot(recorder, agent, entry, Date.parse(created_at));
       if (!root) continue;
       updateSession(store, root, { branch: branch ?? undefined });

@@ -11,6 +11,7 @@ import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
 import { restoreShares } from "./from-checkpoints.ts";
 import { closeSessions, findLogs, loggedCalls, ownThreads, readLogs } from "./from-logs.ts";
+import { disownForeign, restoreCharges } from "./from-notes.ts";
 import { dropStoredLines } from "./stored-lines.ts";
 
 /**
@@ -42,6 +43,8 @@ export async function restoreUnknown(recorder: Recorder, sessions: "all" | "link
     for (const copy of copies) importCopy(store, copy);
     const lost = restoreShares(recorder, copies, own);
     dropStoredLines(recorder, copies);
+    disownForeign(recorder, copies);
+    restoreCharges(recorder);
     closeSessions(recorder, lastKnown, lost);
     inferModels(store, lastKnown);
     redateSessions(store, lastKnown);

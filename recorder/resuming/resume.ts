@@ -6,8 +6,9 @@ import { type AgentName, AGENTS, isAgentName } from "../../adapters/agents/list.
 import { readCheckpoints } from "../../adapters/checkpoints/archive.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { applyBookmarks, saveBookmark } from "../../adapters/store/bookmarks.ts";
-import { claimHome, forgetHome } from "../../adapters/store/homes.ts";
-import { isEnabled } from "../../adapters/store/paths.ts";
+import { claimHome, forgetHome, homeOf } from "../../adapters/store/homes.ts";
+import { isEnabled, storePaths } from "../../adapters/store/paths.ts";
+import { noteForeignCheckpoints, noteMoved } from "../../adapters/store/rebuild-notes.ts";
 import { findSession } from "../../adapters/store/sessions.ts";
 import { nextId } from "../../adapters/store/next-id.ts";
 import { importCheckpoints } from "../checkpoints/import.ts";
@@ -53,6 +54,7 @@ export async function resume(records: Records, target: string, wanted = ""): Pro
   if (restored) {
     const recorder = requireRecorder(records);
     importCheckpoints(recorder);
+    noteForeignCheckpoints(recorder.store, paths);
     await recorder.load([agent]);
     const written = writeNewFiles(restoration);
     recorder.store.transaction(() => written.forEach((file) => markAsRead(recorder, agent, piece, file)));
@@ -110,6 +112,8 @@ function markAsRead(
   saveBookmark(store, { agent, id, path, root, cursor, lines, checkpoint, since: nextId(store) });
   const known = findSession(store, agent, id);
   if (known) applyBookmarks(store, known.ref, path);
+  const former = homeOf(agent, id);
+  if (former !== null && former !== paths.commonDir) noteMoved(storePaths(former), { agent, id });
   forgetHome(agent, id);
   if (isEnabled(paths)) claimHome(agent, id, paths.commonDir);
 }

@@ -7,6 +7,7 @@ import type { Manner } from "../../adapters/sharing/manner.ts";
 import { Transfer } from "../../adapters/sharing/transfer.ts";
 import { allCheckpoints } from "../../adapters/store/checkpoints.ts";
 import { isEnabled, storePaths } from "../../adapters/store/paths.ts";
+import { noteForeignCheckpoints } from "../../adapters/store/rebuild-notes.ts";
 import { createStore } from "../../adapters/store/store.ts";
 import { importCheckpoints } from "../checkpoints/import.ts";
 import { purgeIfRequested } from "../pruning/checkpoint-text.ts";
@@ -45,6 +46,7 @@ export async function sync(recorder: Recorder, remote: string, manner: Manner): 
       rounds.push(...await exchangeUntilTaken(recorder, remote, endpoint, manner));
     }
   } finally {
+    noteForeignCheckpoints(recorder.store, recorder.paths);
     await purgeIfRequested(recorder);
   }
   tidyArchive(recorder.paths);

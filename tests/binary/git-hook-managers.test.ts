@@ -105,3 +105,21 @@ test("pre-push is left free for Git LFS until a remote is chosen, and the hook f
   box.git(["push", "-q", "--dry-run", "origin", "HEAD"]);
   expect(box.read(join(box.home, "uploads"))).toBe("origin\n");
 });
+
+test.skipIf(!Bun.which("git-lfs"))(
+  "Git LFS still uploads its files when it is taken up after a remote was chosen",
+  () => {
+    const box = new History();
+    const remote = addRemote(box);
+    box.git(["remote", "set-url", "origin", `file://${remote}`]);
+    box.git(["lfs", "install", "--skip-repo"]);
+    box.turnbook(["sync", "--remote", "origin"]);
+    box.turnbook(["sync", "--off"]);
+    box.git(["lfs", "track", "*.bin"]);
+    box.write("large.bin", "Pretend that this is large.\n");
+    box.commit("Add a large file");
+    box.git(["push", "-q", "origin", "HEAD"]);
+    const [oid] = box.git(["lfs", "ls-files", "--long"]).split(" ");
+    expect(box.read(join(remote, "lfs/objects", oid.slice(0, 2), oid.slice(2, 4), oid))).toBe(box.read("large.bin"));
+  },
+);

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { trySpawn } from "../support/budget.ts";
+import { standing, trySpawn } from "../support/budget.ts";
 import { capturesOf, playCapture, playToPlugin } from "../support/captures.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { archivedLines, databaseOf, expectSound } from "../support/ledger-checks.ts";
@@ -163,6 +163,19 @@ test.each([["--max-spawns", "1", "spawn_limit"], ["--max-tokens", "40", "shared_
     expect(trySpawn(session.prompt("Delegate"))).toBe(reason);
   },
 );
+
+test("costs from outside still count after a rebuild, each once", () => {
+  const { sandbox, session } = recorded();
+  sandbox.turnbook(["budget", "set", "--max-cost", "1"]);
+  for (const usd of ["0.5", "0.5"]) sandbox.turnbook(["budget", "add", usd, "--session", session.id]);
+  const { cumulative_cost } = standing(session);
+  for (const damage of [DAMAGE["deleted"], DAMAGE["overwritten"]]) {
+    damage(databaseOf(sandbox));
+    sandbox.turnbook(["doctor", "--fix"]);
+    expect(standing(session).cumulative_cost).toBe(cumulative_cost);
+  }
+  expect(trySpawn(session.prompt("Delegate"))).toBe("shared_budget");
+});
 
 test("a locked store is not taken for a damaged one", () => {
   const { sandbox } = recorded();

@@ -64,6 +64,58 @@ test("an author whose transcript was deleted goes on without anything being reco
   expect(box.checkpointFile(checkpoint_id, "0/transcript.jsonl").split("\n")).toHaveLength(3);
 });
 
+/** Has the teammate resume the session and commit a turn of 300 input tokens. */
+function goOn(mate, { id }) {
+  const resumed = new ClaudeSession(mate, { id });
+  resumed.transcript = mate.json(["resume", "HEAD"]).transcript;
+  resumed.turn("Third", "c.txt");
+  mate.commit("Three");
+  return resumed;
+}
+
+/** Deletes the store and rebuilds it, which must change neither a session's figures nor the clone's. */
+function expectSameAfterRebuild(box) {
+  const figures = () => ({
+    usage: box.json(["usage"]).total,
+    sessions: box.sessions().map(({ total_token_usage, checkpoints }) => ({ total_token_usage, checkpoints })),
+  });
+  const before = figures();
+  rmSync(join(box.repo, ".git/turnbook/ledger.db"));
+  box.turnbook(["doctor", "--fix"]);
+  expect(figures()).toEqual(before);
+}
+
+test("a rebuild leaves each clone with its own share of a session that was handed over", () => {
+  const { box, mate, session } = handOver();
+  goOn(mate, session);
+  pushQuietly(mate);
+  mate.turnbook(["sync"]);
+  box.turnbook(["sync"]);
+  for (const clone of [box, mate, mate]) expectSameAfterRebuild(clone);
+  expect([box, mate].map((clone) => clone.json(["usage"]).total.input_tokens)).toEqual([351, 300]);
+});
+
+test("a session that is rebuilt between its resume and its next commit goes on from the checkpoint that it had", () => {
+  const { mate, session, ids } = handOver();
+  const resumed = new ClaudeSession(mate, { id: session.id });
+  resumed.transcript = mate.json(["resume", "HEAD"]).transcript;
+  resumed.prompt("Look").call(7, 7).stop();
+  expectSameAfterRebuild(mate);
+  resumed.turn("Third", "c.txt");
+  mate.commit("Three");
+  const [{ checkpoint_id, sessions, token_usage }] = mate.explain();
+  expect([sessions[0].previous_checkpoint, token_usage.input_tokens]).toEqual([ids[1], 307]);
+  expect(mate.checkpointFile(checkpoint_id, "0/transcript.jsonl")).not.toContain("Second");
+});
+
+test("a session that the same user resumed in a second clone survives a rebuild of the first", () => {
+  const { box, mate, session } = handOver();
+  mate.env.HOME = mate.home = box.home;
+  goOn(mate, session);
+  for (const clone of [box, mate]) expectSameAfterRebuild(clone);
+  expect(box.sessions()).toMatchObject([{ total_token_usage: { input_tokens: 351 } }]);
+});
+
 test("resume names the pruned piece, and refuses a session that has no text at all", () => {
   const { mate, ids } = handOver(({ box, ids }) => box.turnbook(["prune", ids[0], "--remote"]));
   expect(mate.run(BINARY, ["resume", "HEAD~"]).stderr).toContain("no transcript to restore (its text is pruned)");
