@@ -33,9 +33,9 @@ export async function benchHooks(): Promise<void> {
 }
 
 /** Hooks of a session that has this many subagents running, each 20 calls in, under a budget. */
-export function benchSubagents(children: number): void {
+export function benchSubagents(children: number, maxSpawns: number): void {
   const project = new Project(["claude-code"]);
-  project.turnbook("budget", "set", "--max-cost", "100000", "--max-spawns", "100000");
+  project.turnbook("budget", "set", "--max-cost", "100000", "--max-spawns", String(maxSpawns));
   const session = project.session(randomUUID());
   project.fire("claude-code", turn(session).slice(0, 3));
   for (let child = 0; child < children; child++) project.fire("claude-code", startChild(session, `child${child}`, 20));
@@ -65,7 +65,7 @@ export function benchSubagents(children: number): void {
     );
   });
   project.requireNoFaults();
-  printHooks(`Under a budget, ${children} subagents running`, results);
+  printHooks(`Under a budget, ${children} of ${maxSpawns} subagents running`, results);
 }
 
 export function benchIdleHook(): void {

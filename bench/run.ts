@@ -5,7 +5,10 @@ import { againstFloor, printSection } from "./report.ts";
 /** Each is loaded when it runs, since a larger benchmark process takes longer to start a child. */
 const PARTS: Record<string, () => Promise<unknown>> = {
   hooks: () => import("./hooks.ts").then(({ benchHooks, benchIdleHook }) => benchHooks().then(benchIdleHook)),
-  subagents: () => import("./hooks.ts").then(({ benchSubagents }) => [50, 200].forEach(benchSubagents)),
+  subagents: () =>
+    import("./hooks.ts").then(({ benchSubagents }) =>
+      [[50, 100], [200, 1000], [200, 250]].forEach(([some, most]) => benchSubagents(some!, most!))
+    ),
   shell: () => import("./commits.ts").then(({ benchTree }) => benchTree(100, 0)),
   tree: () => import("./commits.ts").then(({ benchTree }) => benchTree(50_000, 200_000)),
   commits: () => import("./commits.ts").then(({ benchCommits }) => benchCommits()),

@@ -37,7 +37,7 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
     const kept = new KeptLines(recorder);
     for (const fact of facts) {
       const subject = subjectOf(recorder, { ...placed, lastAt: session.lastAt }, fact);
-      if (subject && fact.kind === "line") kept.add(subject, rootTurn(recorder.store, subject), fact);
+      if (subject && fact.kind === "line") kept.add(subject, rootTurn(store, subject), fact);
       else if (subject) applyFact(recorder, subject, fact, sighting);
     }
     kept.flush();

@@ -62,7 +62,7 @@ export function finishEdits(
       continue;
     }
     if (fact.tool.key !== null) mark(store, session.ref, "edit", id);
-    recordChange(recorder, session.ref, rootTurn(recorder.store, session), place, change);
+    recordChange(recorder, session.ref, rootTurn(store, session), place, change);
   }
 }
 

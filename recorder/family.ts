@@ -75,7 +75,7 @@ export function placeThread(
   if (spawnKey) updateSession(store, session, { brief: session.brief ?? brief });
   const task = brief !== undefined && !spawnKey && session.parent === null && briefedTask(store, parent.root, brief);
   if (task) {
-    moveFamily(store, session.root, task.root, rootTurn(recorder.store, task));
+    moveFamily(store, session.root, task.root, rootTurn(store, task));
     mergeIntoTask(store, session, transcript, task);
     recorder.unsettled.add(task.root);
     return sessionByRef(store, task.ref);
@@ -102,7 +102,7 @@ function adopt(recorder: Recorder, parent: Session, ref: number): void {
   const { store } = recorder;
   const child = sessionByRef(store, ref);
   if (child.parent === parent.ref || descendsFrom(recorder, parent, ref)) return;
-  if (child.parent === null) moveFamily(store, child.root, parent.root, rootTurn(recorder.store, parent));
+  if (child.parent === null) moveFamily(store, child.root, parent.root, rootTurn(store, parent));
   updateSession(store, child, { parent: parent.ref, root: parent.root, process: child.process ?? parent.process });
   if (IN_TURN.includes(child.state)) wakeAncestors(recorder, child);
   else if (child.context.turn) reviewParent(recorder, child);

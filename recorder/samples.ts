@@ -22,7 +22,7 @@ export function readSamples(recorder: Recorder, session: Session): boolean {
     if (sample.at < startedAt) return;
     found = true;
     const call = { ...sample, key: SAMPLE_PREFIX + sample.key };
-    recordCall(recorder, session, rootTurn(recorder.store, session), { kind: "call", call });
+    recordCall(recorder, session, rootTurn(store, session), { kind: "call", call });
   });
   if (next !== cursor) {
     takeMark(store, ref, "feed", "cursor");
@@ -43,7 +43,7 @@ export function reconcileSamples(recorder: Recorder, session: Session): void {
   if (settled === undefined) return;
   const rowsSince = (turn: number) => selectCalls(store, "session = ? AND turn >= ? ORDER BY at", ref, turn);
   // New rows are of the turn that was last reconciled or a later one, and a sample reaches one turn back at most.
-  const recent = rowsSince(Math.min(settled, rootTurn(recorder.store, session)) - 1);
+  const recent = rowsSince(Math.min(settled, rootTurn(store, session)) - 1);
   const isUpgrade = recent.some(isMeasured) && mark(store, ref, "feed", "replaced");
   const rows = isUpgrade ? rowsSince(0) : recent;
   const { replaced, covered } = pairSamples(rows);

@@ -59,7 +59,7 @@ export function finishShell(
   } else if (sighting && sighting.worktree !== null) {
     // Its start went unheard, or it has outlived its turn. It began no earlier than the session's previous sign of life.
     const started = ended - Math.min(Math.max(recorder.now - session.lastAt, 0), LONGEST_CUT_OFF_MS);
-    const turn = rootTurn(recorder.store, session);
+    const turn = rootTurn(store, session);
     saveShell(store, {
       session: session.ref,
       key: key ?? "",

@@ -5,9 +5,10 @@ import { hasCallIn } from "../adapters/store/calls.ts";
 import { mark, markValue } from "../adapters/store/marks.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
 import { transcriptsOf } from "../adapters/store/transcripts.ts";
-import { turnAwaiting, witnessTurn } from "../adapters/store/turns.ts";
+import { untoldTurns, witnessTurn } from "../adapters/store/turns.ts";
 import { digest } from "../machines/digest.ts";
 import type { EventOf, TurnReference } from "../machines/session/events.ts";
+import { MATCHED_TURNS, turnOfPrompt } from "../machines/session/prompt-match.ts";
 import type { Step } from "../machines/session/step.ts";
 import { endSubagents, reviewSubagents, send } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
@@ -23,12 +24,8 @@ export function applyPrompt(recorder: Recorder, session: Session, fact: FactOf<"
   const hash = digestOf(fact.text);
   const { key } = fact;
   const { key: identity, knownTurn: byKey } = reference(recorder, ref, key ?? fact.lineKey);
-  // Two ids rule a match out only when both sides have one.
-  const latest = turn && { number: turn.number, hasKey: turn.key !== null && key !== null };
-  const byWords = byKey === null && latest ? turnAwaiting(store, ref, witness, hash, latest) : null;
-  // A hook with a new id repeats the words of an answered turn when that turn is from before the hooks.
-  const isHistory = byWords !== null && source === "hook" && key !== null && hasCallIn(store, ref, byWords);
-  const knownTurn = byKey ?? (isHistory ? null : byWords);
+  const untold = (latest: number) => untoldTurns(store, ref, witness, latest - MATCHED_TURNS);
+  const knownTurn = byKey ?? (turn && turnOfPrompt({ source, key, digest: hash }, untold(turn.number), turn));
   // A spooled hook is applied as of its own time, when the transcript may already hold later prompts.
   const at = Math.min(fact.at ?? recorder.now, now());
   const answered = isAnswered(recorder, session);

@@ -1,5 +1,5 @@
 import { hasCallIn } from "../adapters/store/calls.ts";
-import { turnKeyOf } from "../adapters/store/estimates.ts";
+import { turnKeyOf } from "../adapters/store/marks.ts";
 import type { Session } from "../adapters/store/sessions.ts";
 import { recordCall } from "./ledger.ts";
 import type { Recorder } from "./recorder.ts";

@@ -1,9 +1,7 @@
 /** Tasks with two ids: the parent's name for the subagent is the id, and the subagent's own is its alias. */
 import type { AgentName } from "../agents/list.ts";
-import { deleteSession, selectSessions, type Session } from "./sessions.ts";
+import { deleteSession, RUNNING, selectSessions, type Session } from "./sessions.ts";
 import type { Store } from "./store.ts";
-
-const RUNNING = "state NOT IN ('idle', 'ended')";
 
 /** The roots with a running task that has not been heard under its own id. */
 export function rootsWithUnheardTasks(store: Store, agent: AgentName): Session[] {

@@ -3,6 +3,7 @@ import type { Reason } from "../../machines/budget/refusals.ts";
 import type { Spend } from "../../machines/budget/rules.ts";
 import type { Admission, Child } from "../../machines/budget/spawns.ts";
 import { roundDollars } from "../../machines/usage.ts";
+import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 const SUMS = `total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, count(key) AS calls,
@@ -40,7 +41,7 @@ export function currentSpend(store: Store, root: number): SubagentSpend {
 }
 
 function withCharges(store: Store, sums: string, when: string, values: number[]): SubagentSpend {
-  const charged = `SELECT total(usd) FROM charges WHERE session IN (SELECT ref FROM sessions WHERE root = ?1) ${when}`;
+  const charged = `SELECT total(usd) FROM charges WHERE session IN ${FAMILY} ${when}`;
   const { added, ...spend } = store.get<SubagentSpend & { added: number }>(
     `SELECT *, (${charged}) AS added FROM (${sums})`,
     ...values,

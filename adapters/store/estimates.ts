@@ -19,12 +19,3 @@ export function setCallCount(store: Store, { key, agent, estimated, apiCalls }: 
 export function deleteCall(store: Store, { key, agent }: StoredCall): void {
   store.run("DELETE FROM calls WHERE key = ? AND agent = ?", key, agent);
 }
-
-/** The agent's id for a turn, if it gave one. */
-export function turnKeyOf(store: Store, session: number, turn: number): string | undefined {
-  return store.column<string>(
-    "SELECT key FROM marks WHERE session = ? AND kind = 'turn' AND value = ?",
-    session,
-    turn,
-  )[0];
-}

@@ -3,9 +3,8 @@ import type { SessionState } from "../../machines/session/events.ts";
 import type { Usage } from "../../machines/usage.ts";
 import type { AgentName } from "../agents/list.ts";
 import { USAGE_COLUMNS, usageOfRow, type UsageRow } from "./calls.ts";
+import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
-
-const FAMILY = "(SELECT ref FROM sessions WHERE root = ?1)";
 
 export interface RootRow {
   ref: number;

@@ -1,4 +1,4 @@
-/** What happened to each session, in order. Nothing is computed from it; the inspector and `export` read it. */
+/** What happened to each session, in order. No total is computed from it; the inspector and `export` read it. */
 import type { SessionEvent, SessionState } from "../../machines/session/events.ts";
 import type { Step } from "../../machines/session/step.ts";
 import type { Store } from "./store.ts";

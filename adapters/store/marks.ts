@@ -49,3 +49,12 @@ export function unreadReports(store: Store, session: number): number {
     WHERE session = ? AND kind IN ('sent', 'received') GROUP BY value)`;
   return store.column<number>(sql, session)[0]!;
 }
+
+/** The agent's id for a turn, if it gave one. */
+export function turnKeyOf(store: Store, session: number, turn: number): string | undefined {
+  return store.column<string>(
+    "SELECT key FROM marks WHERE session = ? AND kind = 'turn' AND value = ?",
+    session,
+    turn,
+  )[0];
+}

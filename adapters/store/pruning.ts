@@ -1,10 +1,8 @@
 /** Removes old rows, and the text of pruned checkpoints. */
 import type { CheckpointRow } from "./checkpoints.ts";
 import { mark } from "./marks.ts";
-import { deleteSession, selectSessions, type Session } from "./sessions.ts";
+import { deleteSession, FAMILY, selectSessions, type Session } from "./sessions.ts";
 import type { Store } from "./store.ts";
-
-const FAMILY = "(SELECT ref FROM sessions WHERE root = ?1)";
 
 /** The top-level sessions that ended, and whose whole family has been silent since before that time. */
 export function endedBefore(store: Store, time: number): Session[] {

@@ -1,6 +1,7 @@
 /** Sessions and their subagents, which share one table. */
 import { INITIAL_CONTEXT, type SessionContext, type SessionState } from "../../machines/session/events.ts";
 import type { AgentName } from "../agents/list.ts";
+import { addPart } from "./checkpoints.ts";
 import type { Store } from "./store.ts";
 
 export interface Session {
@@ -41,6 +42,10 @@ export interface Session {
   sourceCost: number | null;
 }
 
+/** In SQL: the refs of the family whose root is the first parameter, and the condition that a session is in a turn. */
+export const FAMILY = "(SELECT ref FROM sessions WHERE root = ?1)";
+export const RUNNING = "state NOT IN ('idle', 'ended')";
+
 type Row = Omit<Session, "context"> & { context: string };
 
 /** Rows as sessions. */
@@ -71,12 +76,12 @@ export function familyOf(store: Store, root: number): Session[] {
 
 /** The session's direct subagents that are in a turn. */
 export function runningChildren(store: Store, { root, ref }: Session): Session[] {
-  return selectSessions(store, "root = ? AND parent = ? AND state NOT IN ('idle', 'ended')", root, ref);
+  return selectSessions(store, `root = ? AND parent = ? AND ${RUNNING}`, root, ref);
 }
 
 /** How many of the session's direct subagents are in a turn, and when the last of them finished one. */
 export function childCounts(store: Store, { root, ref }: Session): { running: number; lastFinishAt: number | null } {
-  const sql = `SELECT total(state NOT IN ('idle', 'ended')) AS running, max(context ->> 'finishedAt') AS lastFinishAt
+  const sql = `SELECT total(${RUNNING}) AS running, max(context ->> 'finishedAt') AS lastFinishAt
     FROM sessions WHERE root = ? AND parent = ?`;
   return store.get(sql, root, ref)!;
 }
@@ -84,7 +89,7 @@ export function childCounts(store: Store, { root, ref }: Session): { running: nu
 /** The signs of life of a root's descendants that are in a turn, the latest to start first. */
 export function runningTasks(store: Store, root: number): Pick<Session, "ref" | "state" | "process" | "lastAt">[] {
   const sql = `SELECT ref, state, process, lastAt FROM sessions
-    WHERE root = ? AND parent NOT NULL AND state NOT IN ('idle', 'ended') ORDER BY ref DESC`;
+    WHERE root = ? AND parent NOT NULL AND ${RUNNING} ORDER BY ref DESC`;
   return store.all(sql, root);
 }
 
@@ -132,8 +137,8 @@ export function moveFamily(store: Store, former: number, root: number, turn: num
     former,
   );
   for (const checkpoint of checkpoints) {
-    store.run("INSERT OR IGNORE INTO parts (checkpoint, session, turn) VALUES (?, ?, ?)", checkpoint, root, turn);
-    store.run("UPDATE checkpoints SET stale = 1 WHERE id = ?", checkpoint);
+    addPart(store, checkpoint, root, turn);
+
     store.run(
       "UPDATE turns SET checkpoint = max(coalesce(checkpoint, ''), ?) WHERE session = ? AND number = ?",
       checkpoint,
@@ -147,7 +152,7 @@ export function moveFamily(store: Store, former: number, root: number, turn: num
 /** Forgets a session with everything recorded of it outside checkpoints. */
 export function deleteSession(store: Store, ref: number): void {
   const recorded = ["transcripts", "turns", "marks", "calls", "texts", "changes", "shells", "journal"];
-  for (const table of [...recorded, "admissions", "refusals", "charges"]) {
+  for (const table of [...recorded, "admissions", "refusals", "charges", "sums"]) {
     store.run(`DELETE FROM ${table} WHERE session = ?`, ref);
   }
   store.run("DELETE FROM baselines WHERE root = ?", ref);

@@ -11,7 +11,7 @@ const MAX_LOG_BYTES = 512 << 10;
 export class StoreUnavailable extends Failure {}
 
 /** The store's bytes are gone or wrong, so that only a rebuild helps. A locked, read-only or full one is not damaged. */
-export class StoreDamaged extends StoreUnavailable {}
+class StoreDamaged extends StoreUnavailable {}
 
 /** The store is from a newer version. */
 export class StoreNewer extends StoreUnavailable {}

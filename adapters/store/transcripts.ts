@@ -1,6 +1,7 @@
 /** Read positions, and the transcript lines that wait for a checkpoint. */
 import type { Cursor } from "../agents/agent.ts";
 import { applyBookmarks } from "./bookmarks.ts";
+import { RUNNING } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 export interface Transcript {
@@ -35,7 +36,7 @@ export interface FamilyTranscript {
 /** The transcripts of a root, and of its descendants that are in a turn or were heard from since this time. */
 export function familyTranscripts(store: Store, root: number, since: number): FamilyTranscript[] {
   const sql = `SELECT ref, placed, id, path, cursor FROM sessions JOIN transcripts ON session = ref
-    WHERE root = ? AND (ref = root OR lastAt >= ? OR state NOT IN ('idle', 'ended'))`;
+    WHERE root = ? AND (ref = root OR lastAt >= ? OR ${RUNNING})`;
   return store.all<{ ref: number; placed: number; id: string; path: string; cursor: string | null }>(sql, root, since)
     .map(({ ref, placed, id, path, cursor }) => ({
       ref,

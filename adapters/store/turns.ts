@@ -1,4 +1,5 @@
 /** A session's turns: their prompts, and what became of their calls. */
+import type { UntoldTurn } from "../../machines/session/prompt-match.ts";
 import type { Store } from "./store.ts";
 
 /** Who has told of a turn's prompt. */
@@ -30,21 +31,13 @@ export function witnessTurn(
   store.run(sql, prompt.text, prompt.digest, session, number);
 }
 
-/**
- * The recent turn that has this prompt and that only the other witness has told of. A transcript may word the prompt
- * differently, as for a slash command, so it also matches the latest turn if that has no id of its own.
- */
-export function turnAwaiting(
-  store: Store,
-  session: number,
-  witness: Witness,
-  digest: number | null,
-  latest: { number: number; hasKey: boolean },
-): number | null {
-  const sql = `SELECT number FROM turns WHERE session = ?1 AND number > ?2 - 20 AND ${witness} = 0 AND
-    (digest = ?3 OR ?4 AND (digest IS NULL AND announced OR ?5 AND number = ?2)) ORDER BY digest IS NOT ?3, number LIMIT 1`;
-  const values = [session, latest.number, digest, Number(witness === "logged"), Number(!latest.hasKey)];
-  return store.column<number>(sql, ...values)[0] ?? null;
+/** The session's turns after this one that the witness has not told of, oldest first. */
+export function untoldTurns(store: Store, session: number, witness: Witness, after: number): UntoldTurn[] {
+  const sql =
+    `SELECT number, digest, announced, EXISTS (SELECT 1 FROM calls WHERE session = ?1 AND turn = number) AS answered
+    FROM turns WHERE session = ?1 AND number > ?2 AND ${witness} = 0 ORDER BY number`;
+  return store.all<{ number: number; digest: number | null; announced: number; answered: number }>(sql, session, after)
+    .map((row) => ({ ...row, announced: !!row.announced, answered: !!row.answered }));
 }
 
 export function turnsOf(store: Store, session: number): TurnRow[] {

@@ -159,7 +159,7 @@ function refuse(recorder: Recorder, request: Request, verdict: Verdict, terms: n
   const { reason, isStopped } = verdict;
   const stoppedAtCall = isStopped ? ownSpend(store, caller.ref).calls : null;
   const halt = stoppedAtCall !== null && keepsTrying(stops.length, stoppedAtCall - (stops[0] ?? stoppedAtCall));
-  const turn = rootTurn(recorder.store, caller);
+  const turn = rootTurn(store, caller);
   const checkpoint = joinedCheckpoint(store, caller.root, turn);
   const session = caller.ref;
   addRefusal(store, { session, delivery, terms, reason, halt: Number(halt), stoppedAtCall, at, turn, checkpoint });
