@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+
 /** An error written for the user: it names the cause and the way out, and is printed without a stack. */
 export class Failure extends Error {
   constructor(message: string, readonly exitCode: 1 | 2 = 1) {
@@ -26,4 +28,9 @@ export function unlessMissing<T>(read: () => T): T | null {
     if (NO_SUCH_FILE.includes(codeOf(error) ?? "")) return null;
     throw error;
   }
+}
+
+/** Like {@link unlessMissing}, for a path that is often missing. Asking first spares a hook the exception. */
+export function ifPresent<T>(path: string, read: () => T): T | null {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }) ? read() : null);
 }

@@ -1,10 +1,10 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { unlessMissing } from "./failure.ts";
+import { ifPresent } from "./failure.ts";
 
 /** A UTF-8 file's text without its BOM, or null when there is no such file. */
 export function readText(path: string): string | null {
-  return unlessMissing(() => new TextDecoder().decode(readFileSync(path)));
+  return ifPresent(path, () => new TextDecoder().decode(readFileSync(path)));
 }
 
 /** Replaces a file, whose content may come in pieces, in one step, so that a reader or a crash never meets half of it. */

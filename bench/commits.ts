@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
 import { appendCall, hook, transcriptOf, turn } from "./agents/claude-code.ts";
 import { addCommits, addHistory } from "./history.ts";
-import { once, Results, rounds, type Sample, type Series } from "./measure.ts";
+import { once, Results, rounds, type Sample } from "./measure.ts";
 import { Project } from "./project.ts";
-import { againstFloor, printSection, type Row } from "./report.ts";
+import { againstFloor, printSection, type Row, verdict } from "./report.ts";
 
 const ROUNDS = 30;
 
@@ -123,7 +123,7 @@ export function benchTree(tracked: number, ignored: number): void {
   for (let file = 0; file < ignored; file++) project.write(`build/${file % 2000}/${file}.js`, "");
 
   const shell = new Results();
-  rounds(ROUNDS / 2, () => {
+  rounds(ROUNDS, () => {
     project.fire("claude-code", turn(session), results);
     results.add("linked commit, added", trial.addedToCommit());
     project.fire(
@@ -136,23 +136,18 @@ export function benchTree(tracked: number, ignored: number): void {
   });
   project.requireNoFaults();
 
-  const status = results.get("git status")!.median;
-  const lessStatus = ([name, series]: [string, Series]): Row => {
-    const runsStatus = /Pre|Stop/.test(name);
-    const ratio = (series.median - (runsStatus ? status : 0)) / series.floor;
-    return {
-      name,
-      series,
-      ratio,
-      of: runsStatus ? "floor, less one git status" : "floor",
-      goal: /commit/.test(name) ? 15 : 4,
-    };
-  };
-  printSection(`With ${tracked} tracked and ${ignored} ignored files`, [
-    ...Array.from(
-      results,
-      ([name, series]) => againstFloor(name, series, name === "git status" ? undefined : GOALS[name] ?? 4),
-    ),
-    ...Array.from(shell, lessStatus),
-  ]);
+  // The goal allows the turn as a whole its two runs of git status.
+  const turnHooks = [...shell].filter(([name]) => !name.includes("commit")).map(([, series]) => series);
+  const inHooks = turnHooks.reduce((sum, { median }) => sum + median, 0) - 2 * results.get("git status")!.median;
+  const floors = turnHooks.reduce((sum, { floor }) => sum + floor, 0);
+  const goalOf = (name: string) =>
+    name.includes("commit") ? 15 : /status|Pre.*shell|Stop, shell/.test(name) ? undefined : 4;
+  printSection(
+    `With ${tracked} tracked and ${ignored} ignored files`,
+    [...results, ...shell].map(([name, series]) => againstFloor(name, series, goalOf(name))),
+  );
+  const ratio = inHooks / floors;
+  console.log(
+    `The shell turn's hooks, less two git status: ${ratio.toFixed(2)} × floor each; goal 4, ${verdict(ratio <= 4)}`,
+  );
 }

@@ -7,7 +7,7 @@ import { Results, rounds } from "./measure.ts";
 import { type HookCall, Project } from "./project.ts";
 import { againstFloor, printSection } from "./report.ts";
 
-const ROUNDS = 40;
+const ROUNDS = 60;
 
 function printHooks(title: string, results: Results): void {
   printSection(title, Array.from(results, ([name, series]) => againstFloor(name, series, 4, 50)));

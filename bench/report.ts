@@ -18,6 +18,10 @@ export function againstFloor(name: string, series: Series, goal?: number, goalMb
   return { name, series, ratio: series.median / series.floor, of: "floor", goal, goalMb };
 }
 
+export function verdict(isMet: boolean): string {
+  return isMet ? "met" : "MISSED";
+}
+
 export function printSection(title: string, rows: Row[]): void {
   const lines = rows.map(({ name, series, ratio, of, goal, goalMb = Infinity }) => [
     name,
@@ -27,7 +31,7 @@ export function printSection(title: string, rows: Row[]): void {
     ratio.toFixed(2),
     `× ${of}`,
     goal === undefined ? "" : `${goal}`,
-    goal === undefined ? "" : ratio <= goal && !(series.peakMb > goalMb) ? "met" : "MISSED",
+    goal === undefined ? "" : verdict(ratio <= goal && !(series.peakMb > goalMb)),
   ]);
   const header = [title, "median ms", "p95 ms", "peak MB", "ratio", "", "goal", ""];
   console.log(`\n${table([header, ...lines], [1, 2, 3, 4, 6]).join("\n")}`);

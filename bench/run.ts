@@ -7,7 +7,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   hooks: () => import("./hooks.ts").then(({ benchHooks, benchIdleHook }) => benchHooks().then(benchIdleHook)),
   subagents: () =>
     import("./hooks.ts").then(({ benchSubagents }) =>
-      [[50, 100], [200, 1000], [200, 250]].forEach(([some, most]) => benchSubagents(some!, most!))
+      [[50, 1000], [200, 1000], [200, 300]].forEach(([some, most]) => benchSubagents(some!, most!))
     ),
   shell: () => import("./commits.ts").then(({ benchTree }) => benchTree(100, 0)),
   tree: () => import("./commits.ts").then(({ benchTree }) => benchTree(50_000, 200_000)),

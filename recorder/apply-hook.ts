@@ -44,7 +44,9 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
   }
   const after = sessionByRef(store, session.ref);
   // A closed turn is settled with its subagents' last calls and edits.
-  if (mayClose && !IN_TURN.includes(after.state)) readFamily(recorder, after, after.context.turn?.startedAt);
+  if (mayClose && !IN_TURN.includes(after.state)) {
+    readFamily(recorder, after, { since: after.context.turn?.startedAt, isRootListed: true });
+  }
   return after;
 }
 

@@ -10,14 +10,17 @@ import { readSession, sessionFor, suggestedSubagents } from "./transcripts.ts";
 /**
  * Reads what is new in a session's family, and finds the subagents that fired no hook. A transcript that did not change
  * costs one `stat`, and subagents that were last heard from before `since` nothing. Gives the errors of the files that
- * cannot be read, since one of those must not hide what the others say.
+ * cannot be read, since one of those must not hide what the others say. With `isRootListed`, the caller has just looked
+ * for the root's subagents.
  */
-export function readFamily(recorder: Recorder, member: Session, since = 0): unknown[] {
+export function readFamily(recorder: Recorder, member: Session, { since = 0, isRootListed = false } = {}): unknown[] {
   const { store } = recorder;
   const agent = recorder.agent(member.agent);
   const errors: unknown[] = [];
   const due = new Set<number>(agent.readSamples ? [member.root] : []);
+  const seen = new Set<string>();
   for (const { ref, placed, thread, cursor } of familyTranscripts(store, member.root, since)) {
+    seen.add(thread.transcript);
     if (!placed && agent.origin) sessionFor(recorder, member.agent, thread);
     try {
       if (hasGained(agent, thread, cursor)) due.add(ref);
@@ -29,7 +32,8 @@ export function readFamily(recorder: Recorder, member: Session, since = 0): unkn
   // A session that turned out to be another repository's is gone from the store.
   const stillHere = (refs: Iterable<number>) => Array.from(refs, (ref) => sessionByRef(store, ref)).filter(Boolean);
   for (const session of stillHere([...due].sort((a, b) => a - b))) readSession(recorder, session);
-  return [...errors, ...findSubagents(recorder, stillHere(new Set([member.root, member.ref, ...due])))];
+  const parents = new Set([...isRootListed ? [] : [member.root, member.ref], ...due]);
+  return [...errors, ...findSubagents(recorder, stillHere(parents), seen)];
 }
 
 /** Like {@link readFamily}, and also asks every task for subagents, which a hook has no time for. */
@@ -38,14 +42,18 @@ export function readWholeFamily(recorder: Recorder, root: Session): void {
   findSubagents(recorder, familyOf(recorder.store, root.ref).filter(({ parent }) => parent !== null));
 }
 
-/** Adds and reads the subagents of these sessions, all of one family, that only the agent's files tell of. */
-export function findSubagents(recorder: Recorder, parents: Session[]): unknown[] {
+/**
+ * Adds and reads the subagents of these sessions, all of one family, that only the agent's files tell of. `seen` holds
+ * transcripts that the caller knows to be the family's.
+ */
+export function findSubagents(recorder: Recorder, parents: Session[], seen?: Set<string>): unknown[] {
   const errors: unknown[] = [];
   const queue = [...parents];
   let known: Set<string> | undefined;
   for (const parent of queue) {
     try {
       for (const thread of suggestedSubagents(recorder, parent)) {
+        if (seen?.has(thread.transcript)) continue;
         known ??= new Set(familyPaths(recorder.store, parent.root));
         if (known.has(thread.transcript)) continue;
         known.add(thread.transcript);

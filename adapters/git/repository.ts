@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { unlessMissing } from "../failure.ts";
+import { namesIn } from "../folder-listing.ts";
 
 /** One worktree of a repository. Every path is absolute and free of symlinks. */
 export interface Repository {
@@ -47,7 +48,7 @@ export function findWorktree(commonDir: string, name: string, mainRoot: string):
 
 /** The names of the main worktree and of every linked one. */
 export function worktreeNames({ commonDir }: Repository): string[] {
-  return ["", ...unlessMissing(() => readdirSync(join(commonDir, "worktrees"))) ?? []];
+  return ["", ...namesIn(join(commonDir, "worktrees"))];
 }
 
 /** The worktree for which git runs a hook. With `--git-dir` or `GIT_DIR`, it need not be around the working folder. */

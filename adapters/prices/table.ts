@@ -15,12 +15,12 @@ export function savedTablePath(): string {
 
 /** A text that changes whenever list prices may have, so that cached rate cards can be dropped. Costs one `stat`. */
 export function tableStamp(): string {
-  const saved = unlessMissing(() => statSync(savedTablePath()));
+  const saved = unlessMissing(() => statSync(savedTablePath(), { throwIfNoEntry: false }));
   return JSON.stringify([
     manifest.version,
     BUNDLED_VERSION,
     SUPPLEMENT_DATE,
     SUPPLEMENT,
-    saved && [saved.ino, saved.size, saved.mtimeMs],
+    saved ? [saved.ino, saved.size, saved.mtimeMs] : null,
   ]);
 }

@@ -18,6 +18,10 @@ export interface Step extends Snapshot {
 
 /** Applies one event to a stored snapshot. */
 export function step({ state, context }: Snapshot, event: SessionEvent): Step {
+  // Every hook sends a contact, which only an ended session has a rule for.
+  if (!sessionMachine.states[state]!.transitions.has(event.type)) {
+    return { state, context, effects: [], asked: [], ignored: "unhandled" };
+  }
   const [[next, actions], asked] = whileWitnessing(() =>
     transition(sessionMachine, sessionMachine.resolveState({ value: state, context }), event)
   );
