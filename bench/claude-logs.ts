@@ -1,36 +1,16 @@
 /** Generates a Claude Code `projects` folder shaped like a real one: most bytes in tool results, old and new rows. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-
-export interface Shape {
-  seed: number;
-  bytes: number;
-  /** Sessions are this large on average; their sizes have a long tail. */
-  sessionBytes: number;
-}
+import { type Shape, textSource } from "./log-text.ts";
 
 const MODELS = ["claude-sonnet-4-5-20250929", "claude-opus-4-5-20251101", "claude-haiku-4-5-20251001"];
-const WORDS =
-  `const return function import export await value index result error "name" {} => if for the a of to and with
-  \n \n \t usage tokens file path test expect ü → null true 0 1 42 src/app.ts //`.split(" ");
 
 /** Writes the folder, and gives how many files and distinct calls it holds. */
 export function generateClaudeLogs(
   configFolder: string,
   { seed, bytes, sessionBytes }: Shape,
 ): { files: number; calls: number } {
-  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  const below = (limit: number) => Math.floor(random() * limit);
-  const longTail = (mean: number) =>
-    Math.ceil(mean * 0.61 * Math.exp(Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(6.283 * random())));
-  const hex = (length: number) => Array.from({ length }, () => "0123456789abcdef"[below(16)]).join("");
-  const uuid = () => [8, 4, 4, 4, 12].map(hex).join("-");
-  const prose = Array.from({ length: 400_000 }, () => WORDS[below(WORDS.length)]).join(" ");
-  const text = (mean: number) => {
-    const length = Math.min(longTail(mean), prose.length / 2);
-    const start = below(prose.length - length);
-    return prose.slice(start, start + length);
-  };
+  const { below, longTail, hex, uuid, text } = textSource(seed);
   const total = { files: 0, calls: 0, bytes: 0 };
 
   function conversation(sessionId: string, size: number, isOld: boolean, agentId?: string): string[] {

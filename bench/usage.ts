@@ -3,14 +3,18 @@ import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Usage } from "../machines/usage.ts";
 import { appendCall } from "./agents/claude-code.ts";
-import { generateClaudeLogs, type Shape } from "./claude-logs.ts";
+import { generateClaudeLogs } from "./claude-logs.ts";
+import { generateCodexLogs } from "./codex-logs.ts";
+import type { Shape } from "./log-text.ts";
 import { BINARY, Results, rounds, run, SCRATCH } from "./measure.ts";
 import { againstFloor, printSection } from "./report.ts";
 
-const SHAPES: Record<string, Shape> = {
-  "320 MB in large sessions": { seed: 1, bytes: 320e6, sessionBytes: 1.1e6 },
-  "320 MB in small sessions": { seed: 2, bytes: 320e6, sessionBytes: 300e3 },
-  "320 MB in tiny sessions": { seed: 3, bytes: 320e6, sessionBytes: 60e3 },
+/** Each with the agent's name in ccusage. */
+const SHAPES: Record<string, Shape & { agent: "claude" | "codex" }> = {
+  "Claude Code, large sessions": { agent: "claude", seed: 1, bytes: 320e6, sessionBytes: 1.1e6 },
+  "Claude Code, small sessions": { agent: "claude", seed: 2, bytes: 320e6, sessionBytes: 300e3 },
+  "Claude Code, tiny sessions": { agent: "claude", seed: 3, bytes: 320e6, sessionBytes: 60e3 },
+  "Codex": { agent: "codex", seed: 4, bytes: 320e6, sessionBytes: 400e3 },
 };
 
 function ccusageBinary(): string {
@@ -23,12 +27,14 @@ function ccusageBinary(): string {
 export function benchUsage(): void {
   for (const [title, shape] of Object.entries(SHAPES)) {
     const home = join(SCRATCH, "logs");
-    const { files } = generateClaudeLogs(join(home, ".claude"), shape);
+    const { files } = shape.agent === "codex"
+      ? generateCodexLogs(home, shape)
+      : generateClaudeLogs(join(home, ".claude"), shape);
     const place = { cwd: home, env: { HOME: home } };
     const growing = join(home, ".claude/projects/-repo/growing.jsonl");
     const results = new Results();
     rounds(21, () => {
-      const theirs = run([ccusageBinary(), "claude", "daily", "--offline", "--json"], place);
+      const theirs = run([ccusageBinary(), shape.agent, "daily", "--offline", "--json"], place);
       results.add("ccusage", theirs);
       rmSync(join(home, ".cache/turnbook"), { recursive: true, force: true });
       for (const name of ["first run", "later run"]) {
@@ -45,7 +51,7 @@ export function benchUsage(): void {
       const series = results.get(name)!;
       return { name, series, ratio: series.median / ccusage.median, of: "ccusage", goal, goalMb: 150 };
     };
-    printSection(`usage --all, ${title} (${files} files)`, [
+    printSection(`usage --all, 320 MB: ${title} (${files} files)`, [
       againstFloor("ccusage", ccusage),
       row("first run", 0.5),
       row("later run", 0.1),
@@ -70,7 +76,7 @@ function requireEqualTotals(ours: string, theirs: string): void {
     totals.outputTokens,
     totals.cacheReadTokens,
     totals.cacheCreationTokens,
-    totals.totalCost?.toFixed(4),
+    (totals.totalCost ?? totals.costUSD)?.toFixed(4),
   ];
   if (got.join() !== wanted.join()) throw new Error(`totals differ: ${got} against ccusage's ${wanted}`);
 }

@@ -110,8 +110,8 @@ export interface Restoration {
 /** A transcript on this machine. */
 export interface Log extends Thread {
   transcript: string;
-  /** The id of its top-level session, as far as its place shows. */
-  sessionId: string;
+  /** The id of its top-level session, where its place shows that. */
+  sessionId?: string;
 }
 
 /** `history.ts`: what reports need. */
@@ -126,6 +126,8 @@ export interface AgentHistory {
   logVariables?: string[];
   /** Every transcript that the agent keeps on this machine. */
   logs(): Log[] | Promise<Log[]>;
+  /** The top-level session of a log whose place does not show it. It opens the log, which a listing has no time for. */
+  sessionOf?(log: Log): string | undefined;
 }
 
 /** A thread as the store knows it at some moment. */

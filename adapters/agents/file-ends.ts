@@ -4,15 +4,18 @@ import { unlessMissing } from "../failure.ts";
 import { MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
 import { parseJson } from "../json-text.ts";
 
+const FIRST_WINDOW_BYTES = 16 << 10;
+const NEWLINE = 10;
+
 /** A JSONL file's first line, parsed. Undefined while it is missing or half written. */
 export function firstRow(path: string): unknown {
-  return searchFrom("start", path, (lines) => {
-    const first = lines.findIndex(Boolean);
-    const isWhole = first < lines.length - 1;
-    const row = parseJson(lines[first] ?? "");
-    // A whole line that is not JSON ends the search too.
-    return first >= 0 && (isWhole || row !== undefined) ? { row } : undefined;
-  })?.row;
+  return withFile(path, (file, size) => {
+    for (let window = FIRST_WINDOW_BYTES; window <= MAX_LINE_BYTES; window *= 4) {
+      const bytes = readBytes(file, 0, Math.min(window, size));
+      const end = bytes.indexOf(NEWLINE, Math.max(0, bytes.indexOf("{")));
+      if (end >= 0 || window >= size) return parseJson(bytes.toString("utf8", 0, end < 0 ? undefined : end).trim());
+    }
+  });
 }
 
 /** The lines in a file's last bytes, of which the first may be cut. None where there is no such file. */
@@ -27,7 +30,7 @@ export function searchFrom<T>(
   find: (lines: string[]) => T | undefined,
 ): T | undefined {
   return withFile(path, (file, size) => {
-    for (let window = 16 << 10; window <= MAX_LINE_BYTES; window *= 8) {
+    for (let window = FIRST_WINDOW_BYTES; window <= MAX_LINE_BYTES; window *= 8) {
       const found = find(linesAt(side, file, size, window));
       if (found !== undefined || window >= size) return found;
     }

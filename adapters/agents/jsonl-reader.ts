@@ -45,6 +45,11 @@ export interface Abridged {
   signature: string;
 }
 
+/** A row's `type`, by which a format chooses the schema to parse it with. */
+export function typeOf(row: unknown): unknown {
+  return typeof row === "object" && row !== null && "type" in row ? row.type : null;
+}
+
 /** The reader for one JSONL format. After a rewrite it starts again, which is safe because facts carry keys. */
 export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
   return (thread, stored, emit, { callsOnly = false, peek } = {}) => {

@@ -41,7 +41,9 @@ export async function findLogs(own: OwnThreads, warn: (problem: string) => void)
     if (places.size === 0) continue;
     const placeOf = (id: string) => places.get(id) ?? places.size;
     try {
-      const logs = (await (await AGENTS[agent].history()).history.logs())
+      const { history } = await AGENTS[agent].history();
+      const logs = (await history.logs())
+        .map((log) => ({ ...log, sessionId: log.sessionId ?? history.sessionOf?.(log) ?? log.id }))
         .filter(({ id, sessionId }) => places.has(id) || places.has(sessionId))
         // A task that outlived a cleared conversation has a log under each session, and belongs to the first.
         .sort((a, b) => placeOf(a.id) - placeOf(b.id) || placeOf(a.sessionId) - placeOf(b.sessionId));

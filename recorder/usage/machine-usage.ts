@@ -17,7 +17,7 @@ import { digest } from "../../machines/digest.ts";
 import { usageOfCall } from "../../machines/usage.ts";
 import type { UsageQuery } from "./grouping.ts";
 import { Tally, type UsageReport } from "./report.ts";
-import { type Job, jobsFor, scanLogs } from "./scan.ts";
+import { type Job, jobsFor, scanLogs, sourceOf } from "./scan.ts";
 import { sharesOf } from "./shares.ts";
 
 export interface Observer {
@@ -73,9 +73,9 @@ async function listLogs(agent: AgentName, history: AgentHistory, observer: Obser
 
 /** Reads on in the logs, on several cores where there is much that is new. False when there was nothing. */
 async function readLogs(name: AgentName, logs: Log[], index: LogIndex, observer: Observer): Promise<boolean> {
-  const { agent } = await AGENTS[name].agent();
+  const source = await sourceOf(name);
   const cores = () => process.getBuiltinModule("node:os").availableParallelism();
-  const [own = [], ...others] = sharesOf(jobsFor(agent, logs, index), ({ unread }) => unread, cores);
+  const [own = [], ...others] = sharesOf(jobsFor(source.agent, logs, index), ({ unread }) => unread, cores);
   const elsewhere = await Promise.all(
     others.map(async (jobs) => ({ jobs, ...await (await import("./scan-process.ts")).scanElsewhere(name, jobs) })),
   );
@@ -83,11 +83,11 @@ async function readLogs(name: AgentName, logs: Log[], index: LogIndex, observer:
   const total = own.reduce((sum, { unread }) => sum + unread, 0);
   let done = 0;
   const progress = ({ unread }: Job) => total > 0 && observer.progress(name, (done += unread) / total);
-  let hasGrown = scanLogs(agent, own, index, { progress, warn: observer.warn });
+  let hasGrown = scanLogs(source, own, index, { progress, warn: observer.warn });
   for (const { jobs, result } of elsewhere) {
     const theirs = await result;
     if (theirs) addIndex(index, theirs);
-    if (theirs || scanLogs(agent, jobs, index, { warn: observer.warn })) hasGrown = true;
+    if (theirs || scanLogs(source, jobs, index, { warn: observer.warn })) hasGrown = true;
   }
   return hasGrown;
 }

@@ -1,10 +1,10 @@
 /** Further processes of this program, each of which reads its share of the logs on another core. */
 import { writeSync } from "node:fs";
 import { readStdin } from "../../adapters/agents/hook-input.ts";
-import { type AgentName, AGENTS } from "../../adapters/agents/list.ts";
+import type { AgentName } from "../../adapters/agents/list.ts";
 import { ownCommand } from "../../adapters/install/executable.ts";
 import { decodeIndex, emptyIndex, encodeIndex, type LogIndex } from "../../adapters/usage-index/log-index.ts";
-import { type Job, scanLogs } from "./scan.ts";
+import { type Job, scanLogs, sourceOf } from "./scan.ts";
 
 /** Starts reading these logs. Its `result` is what they hold, or null where the process did not get through. */
 export async function scanElsewhere(agent: AgentName, jobs: Job[]): Promise<{ result: Promise<LogIndex | null> }> {
@@ -28,7 +28,7 @@ export async function scanElsewhere(agent: AgentName, jobs: Job[]): Promise<{ re
 export async function serve(): Promise<void> {
   const { agent, jobs } = JSON.parse(readStdin().toString()) as { agent: AgentName; jobs: Job[] };
   const index = emptyIndex();
-  scanLogs((await AGENTS[agent].agent()).agent, jobs, index, {
+  scanLogs(await sourceOf(agent), jobs, index, {
     warn: (message) => writeSync(2, `turnbook: ${JSON.stringify(message).slice(1, -1)}\n`),
   });
   for (const piece of encodeIndex(index)) process.stdout.write(piece);

@@ -1,7 +1,8 @@
 /** Reads the calls in an agent's logs into an index, through the reader that its hooks use. */
 import { statSync } from "node:fs";
-import type { Agent, Log } from "../../adapters/agents/agent.ts";
+import type { Agent, AgentHistory, Log } from "../../adapters/agents/agent.ts";
 import type { Thread } from "../../adapters/agents/facts.ts";
+import { type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { hasGained } from "../../adapters/agents/peek.ts";
 import { messageOf } from "../../adapters/failure.ts";
 import { CallTable } from "../../adapters/usage-index/call-table.ts";
@@ -12,6 +13,16 @@ import { riseOf } from "../../machines/running-total.ts";
 export interface Job extends Log, LogPosition {
   /** About how many bytes are new. */
   unread: number;
+}
+
+/** The parts of an agent's adapter that reading its logs takes. */
+export interface Source {
+  agent: Agent;
+  history: AgentHistory;
+}
+
+export async function sourceOf(name: AgentName): Promise<Source> {
+  return { agent: (await AGENTS[name].agent()).agent, history: (await AGENTS[name].history()).history };
 }
 
 export interface Listener {
@@ -46,11 +57,11 @@ export function jobsFor(agent: Agent, logs: Log[], index: LogIndex): Job[] {
 }
 
 /** Adds what the logs have gained to the index. False when none had gained anything. */
-export function scanLogs(agent: Agent, jobs: Job[], index: LogIndex, listener: Listener): boolean {
+export function scanLogs(source: Source, jobs: Job[], index: LogIndex, listener: Listener): boolean {
   let changed = false;
   for (const job of jobs) {
     try {
-      const read = scanLog(agent, job, index.calls, listener);
+      const read = scanLog(source, job, index.calls, listener);
       if (read.cursor !== job.cursor) index.logs[logName(job)] = read;
       changed ||= read.cursor !== job.cursor;
     } catch (error) {
@@ -61,20 +72,20 @@ export function scanLogs(agent: Agent, jobs: Job[], index: LogIndex, listener: L
   return changed;
 }
 
-function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): LogPosition {
+function scanLog(source: Source, job: Job, calls: CallTable, { warn }: Listener): LogPosition {
   let { lastRise } = job;
   let session: string | undefined;
   let faults = 0;
   // A call often has several lines in a row, and hashing its key is the dearest part of adding it.
   let last = { key: "", id: 0 };
-  const cursor = agent.read(job, job.cursor, (fact) => {
+  const cursor = source.agent.read(job, job.cursor, (fact) => {
     if (fact.kind === "fault" && faults++ === 0) warn(fact.message);
     if (fact.kind !== "call") return;
     const call = fact.running ? riseOf(fact.call, lastRise) : fact.call;
     if (!call) return;
     const { key, model, at, tokens, estimated, apiCalls } = call;
     if (fact.running) lastRise = { key, at };
-    session ??= rootOf(agent, job);
+    session ??= rootOf(source, job);
     if (key !== last.key) last = { key, id: CallTable.idOf(key) };
     const owner = fact.about?.id ?? job.id;
     const task = owner === session ? null : owner;
@@ -99,8 +110,9 @@ function scanLog(agent: Agent, job: Job, calls: CallTable, { warn }: Listener): 
 }
 
 /** Where a log's place does not show its top-level session, the agent's files may. */
-function rootOf(agent: Agent, job: Job): string {
-  if (job.sessionId !== job.id) return job.sessionId;
+function rootOf({ agent, history }: Source, job: Job): string {
+  const session = job.sessionId ?? history.sessionOf?.(job) ?? job.id;
+  if (session !== job.id) return session;
   const seen = new Set<string>();
   let thread: Thread = job;
   while (thread.transcript !== null && !seen.has(thread.id)) {

@@ -4,7 +4,7 @@ import { digest } from "../../../machines/digest.ts";
 import { areCounts, type Call, type Tokens } from "../../../machines/usage.ts";
 import { blockSchema } from "../content-blocks.ts";
 import type { Edit, FactOf } from "../facts.ts";
-import { jsonlReader, type Line } from "../jsonl-reader.ts";
+import { jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { abridge } from "./abridge.ts";
@@ -68,7 +68,7 @@ export const read = jsonlReader<Memo>({
   abridge,
   read(line) {
     const { row } = line;
-    const type = typeof row === "object" && row !== null && "type" in row ? row.type : null;
+    const type = typeOf(row);
     // Every other kind of row is bookkeeping, or the system prompt, which is not ours to keep.
     if (type === "assistant" && line.callsOnly) readCall(line, parseInput(callRowSchema, row, "assistant row"));
     else if (type === "assistant") readAssistant(line, parseInput(rowSchema, row, "assistant row"));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { namesBelow } from "../../folder-listing.ts";
-import type { AgentHistory, Message } from "../agent.ts";
+import { namesBelowAsync } from "../../folder-listing.ts";
+import type { AgentHistory, Log, Message } from "../agent.ts";
 import { textOf } from "../content-blocks.ts";
 import { maybeText, timeOf } from "../payload.ts";
 import { codexHome } from "./folders.ts";
@@ -78,21 +78,23 @@ function messagesOf(line: unknown): Message[] {
   return saidIn(data.payload).flatMap(([role, text]) => text ? [{ role, text, at }] : []);
 }
 
-function transcriptsIn(folder: string): string[] {
-  return namesBelow(folder, ".jsonl").map((name) => join(folder, name));
+/** A transcript's name ends with its thread's id, unless somebody has renamed it. */
+async function logsIn(folder: string): Promise<Log[]> {
+  return (await namesBelowAsync(folder, ".jsonl")).flatMap((name) => {
+    const transcript = `${folder}/${name}`;
+    const id = /rollout-[\dT-]{19}-([0-9a-f-]{36})\.jsonl$/.exec(name)?.[1] ?? metaOf(transcript)?.id;
+    return id ? { id, transcript } : [];
+  });
 }
 
 export const history: AgentHistory = {
   resume: ({ id, lines }, root) => restoration(id, lines.flatMap(messagesOf), root),
   messages: (lines) => lines.flatMap(messagesOf),
   logVariables: ["CODEX_HOME"],
-  logs: () =>
-    ["sessions", "archived_sessions"].flatMap((name) => transcriptsIn(join(codexHome(), name))).flatMap(
-      (transcript) => {
-        const meta = metaOf(transcript);
-        return meta
-          ? [{ id: meta.id, transcript, sessionId: meta.session_id ?? meta.parent_thread_id ?? meta.id }]
-          : [];
-      },
-    ),
+  logs: async () =>
+    (await Promise.all(["sessions", "archived_sessions"].map((name) => logsIn(join(codexHome(), name))))).flat(),
+  sessionOf({ transcript }) {
+    const meta = metaOf(transcript);
+    return meta?.session_id ?? meta?.parent_thread_id ?? meta?.id;
+  },
 };

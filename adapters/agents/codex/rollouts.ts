@@ -30,9 +30,17 @@ export const metaLine = z.lazy(() =>
   })
 );
 
+type Meta = z.infer<typeof metaLine>["payload"];
+
+/** The line holds the system prompt and never changes, and several questions in a row are about the same one. */
+let lastRead: { transcript: string; meta: Meta | undefined } | undefined;
+
 /** What a transcript's first line says of its thread, or undefined while there is no such line. */
-export function metaOf(transcript: string): z.infer<typeof metaLine>["payload"] | undefined {
-  return metaLine.safeParse(firstRow(transcript)).data?.payload;
+export function metaOf(transcript: string): Meta | undefined {
+  if (lastRead?.transcript !== transcript || !lastRead.meta) {
+    lastRead = { transcript, meta: metaLine.safeParse(firstRow(transcript)).data?.payload };
+  }
+  return lastRead.meta;
 }
 
 /** The alias of the subagent with this path in a session, such as `/root/writer`. It holds none of the name. */

@@ -4,7 +4,7 @@ import { digest } from "../../../machines/digest.ts";
 import type { Agent } from "../agent.ts";
 import type { Edit } from "../facts.ts";
 import { inclusiveTokens } from "../inclusive-tokens.ts";
-import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
+import { type JsonlCursor, jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { addedLines } from "../patch-files.ts";
 import { maybeCount, maybeText, parseInput, safeId, timeOf, writtenLines } from "../payload.ts";
 import { metaLine, metaOf, pathAlias, threadsNear } from "./rollouts.ts";
@@ -46,6 +46,7 @@ type Row = z.infer<typeof rowSchema>;
 const usageRow = z.lazy(() =>
   z.object({
     timestamp: maybeText,
+    ordinal: maybeCount,
     payload: z.object({
       thread_id: maybeText,
       response_id: maybeText,
@@ -87,11 +88,11 @@ export const read = jsonlReader<Memo>({
   start: () => ({ own: null, subagents: [], delegations: [] }),
   callMarker: "token_usage_record",
   read(line) {
+    if (line.callsOnly) return typeOf(line.row) === "token_usage_record" ? readUsage(line) : undefined;
     const row = parseInput(rowSchema, line.row, "line");
     if (line.memo.own && (row.ordinal ?? Infinity) < line.memo.own.firstOrdinal) return;
     // `token_count` repeats calls and carries a fork's inheritance. The other kinds are instructions and settings.
-    if (row.type === "token_usage_record") readUsage(line, row);
-    else if (line.callsOnly) return;
+    if (row.type === "token_usage_record") readUsage(line);
     else if (row.type === "session_meta") readMeta(line);
     else if (row.type === "event_msg") readEvent(line, row);
     else if (row.type === "response_item") readDelegation(line, row);
@@ -115,8 +116,9 @@ function readMeta({ row, memo, emit }: Line<Memo>): void {
   emit({ kind: "line", id, text: JSON.stringify(meta) });
 }
 
-function readUsage(line: Line<Memo>, { ordinal }: Row): void {
-  const { timestamp, payload: { thread_id, response_id, model, usage } } = parseInput(usageRow, line.row, "usage line");
+function readUsage(line: Line<Memo>): void {
+  const { timestamp, ordinal, payload } = parseInput(usageRow, line.row, "usage line");
+  const { thread_id, response_id, model, usage } = payload;
   const owner = thread_id ?? line.thread.id;
   const tokens = inclusiveTokens({
     input: usage?.input_tokens,

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import type { Edit, Fact } from "../facts.ts";
 import { firstRow } from "../file-ends.ts";
-import { jsonlReader, type Line } from "../jsonl-reader.ts";
+import { jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
 import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
 import { callOf, sharedKey, usageSchema } from "./calls.ts";
@@ -85,7 +85,7 @@ export const readTranscript = jsonlReader<Memo>({
   start: () => ({ turnKey: null, edits: {}, tasks: {}, recentCalls: [] }),
   callMarker: "inputTokens",
   read(line) {
-    const reader = READERS.get(line.row instanceof Object && "type" in line.row ? line.row.type : null);
+    const reader = READERS.get(typeOf(line.row));
     if (!reader) return;
     const row = parseInput(rowSchema, line.row, "line");
     const about = row.agentId ? { id: row.agentId, transcript: null } : undefined;

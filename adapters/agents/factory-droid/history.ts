@@ -22,7 +22,7 @@ export const history: AgentHistory = {
   logs() {
     const folder = join(factoryFolder(), "sessions");
     return namesBelow(folder, ".jsonl")
-      .map((name) => ({ id: basename(name, ".jsonl"), transcript: join(folder, name) }))
-      .map((thread) => ({ ...thread, sessionId: origin(thread)?.parent.id ?? thread.id }));
+      .map((name) => ({ id: basename(name, ".jsonl"), transcript: join(folder, name) }));
   },
+  sessionOf: (log) => origin(log)?.parent.id,
 };
