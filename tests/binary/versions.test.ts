@@ -80,8 +80,8 @@ function withCheckpoint() {
   const sandbox = new Sandbox();
   const folder = join(FIXTURES, "checkpoint");
   const files = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
-  const tree = new Map(files.map((path) => [path, { content: readFileSync(join(folder, path)) }]));
-  const id = JSON.parse(tree.get("metadata.json").content).checkpoint_id;
+  const tree = new Map(files.map((path) => [path, { content: [readFileSync(join(folder, path))] }]));
+  const id = JSON.parse(tree.get("metadata.json").content[0]).checkpoint_id;
   writeTrees(storePaths(join(sandbox.repo, ".git")), new Map([[id, tree]]));
   return { sandbox, id };
 }
