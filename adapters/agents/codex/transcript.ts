@@ -86,7 +86,8 @@ const changesSchema = z.lazy(() =>
 
 export const read = jsonlReader<Memo>({
   start: () => ({ own: null, subagents: [], delegations: [] }),
-  callMarker: "token_usage_record",
+  // The end of `token_usage_record`, since a search stops at each text with the same first and last letter.
+  callMarker: '_usage_record"',
   read(line) {
     if (line.callsOnly) return typeOf(line.row) === "token_usage_record" ? readUsage(line) : undefined;
     const row = parseInput(rowSchema, line.row, "line");
