@@ -12,6 +12,7 @@ const PARTS: Record<string, () => Promise<unknown>> = {
   shell: () => import("./commits.ts").then(({ benchTree }) => benchTree(100, 0)),
   tree: () => import("./commits.ts").then(({ benchTree }) => benchTree(50_000, 200_000)),
   commits: () => import("./commits.ts").then(({ benchCommits }) => benchCommits()),
+  long: () => import("./long.ts").then(({ benchLong }) => benchLong()),
   log: () => import("./log.ts").then(({ benchLog }) => benchLog()),
   sharing: () => import("./sharing.ts").then(({ benchSharing }) => benchSharing(50).then(() => benchSharing(5000))),
   setup: () => import("./setup.ts").then(({ benchSetup }) => benchSetup()),

@@ -1,9 +1,9 @@
 /** Turns the facts about prompts, reports and stops into events, adding what the store knows. */
 import type { FactOf } from "../adapters/agents/facts.ts";
 import { now } from "../adapters/clock.ts";
-import { hasCallIn } from "../adapters/store/calls.ts";
 import { mark, markValue } from "../adapters/store/marks.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
+import { hasCallIn } from "../adapters/store/sums.ts";
 import { transcriptsOf } from "../adapters/store/transcripts.ts";
 import { untoldTurns, witnessTurn } from "../adapters/store/turns.ts";
 import { digest } from "../machines/digest.ts";

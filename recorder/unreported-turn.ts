@@ -1,6 +1,6 @@
-import { hasCallIn } from "../adapters/store/calls.ts";
 import { turnKeyOf } from "../adapters/store/marks.ts";
 import type { Session } from "../adapters/store/sessions.ts";
+import { hasCallIn } from "../adapters/store/sums.ts";
 import { recordCall } from "./ledger.ts";
 import type { Recorder } from "./recorder.ts";
 

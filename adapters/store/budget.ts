@@ -5,9 +5,8 @@ import type { Admission, Child } from "../../machines/budget/spawns.ts";
 import { roundDollars } from "../../machines/usage.ts";
 import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
+import { SUMMED_COST } from "./sums.ts";
 
-const SUMS = `total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, count(key) AS calls,
-  count(input) AS metered, count(cost) AS priced, total(cost) AS cost`;
 const SUBAGENT_CALLS = "sessions JOIN calls ON session = ref WHERE root = ?1 AND parent NOT NULL";
 
 /** Lets this connection wait longer for the write lock. */
@@ -22,31 +21,26 @@ export interface SubagentSpend extends Spend {
   priced: number;
 }
 
-/** What a root's subagents consumed, and what was added from outside, between two times. */
-export function subagentSpend(store: Store, root: number, from = 0, until = Number.MAX_SAFE_INTEGER): SubagentSpend {
+/** What a root's subagents have consumed, with what was added from outside. */
+export function subagentSpend(store: Store, root: number): SubagentSpend {
+  const sql = `SELECT total(input + cacheRead + cacheWrite + output) AS tokens, ${SUMMED_COST} AS cost,
+    total(calls) AS calls, total(metered) AS metered, total(priced) AS priced
+    FROM sessions JOIN sums ON session = ref WHERE root = ?1 AND ref != ?1`;
+  return withCharges(store, sql, "", [root]);
+}
+
+/** The part of {@link subagentSpend} between two times. It reads all the subagents' calls. */
+export function spendBetween(store: Store, root: number, from: number, until = Number.MAX_SAFE_INTEGER): Spend {
   const between = "AND at BETWEEN ?2 AND ?3";
-  return withCharges(store, `SELECT ${SUMS} FROM ${SUBAGENT_CALLS} ${between}`, between, [root, from, until]);
+  const sql = `SELECT total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, total(cost) AS cost
+    FROM ${SUBAGENT_CALLS} ${between}`;
+  return withCharges(store, sql, between, [root, from, until]);
 }
 
-/** The whole {@link subagentSpend}, adding up again only the subagents whose calls changed. It needs the write lock. */
-export function currentSpend(store: Store, root: number): SubagentSpend {
-  const children = "SELECT ref FROM sessions WHERE root = ?1 AND parent NOT NULL";
-  store.run(
-    `INSERT INTO sums SELECT ref, ${SUMS} FROM (${children} AND ref NOT IN (SELECT session FROM sums))
-      LEFT JOIN calls ON session = ref GROUP BY ref`,
-    root,
-  );
-  const totals = ["tokens", "calls", "metered", "priced", "cost"].map((name) => `total(${name}) AS ${name}`);
-  return withCharges(store, `SELECT ${totals} FROM sums WHERE session IN (${children})`, "", [root]);
-}
-
-function withCharges(store: Store, sums: string, when: string, values: number[]): SubagentSpend {
+function withCharges<Sums extends Spend>(store: Store, sums: string, when: string, values: number[]): Sums {
   const charged = `SELECT total(usd) FROM charges WHERE session IN ${FAMILY} ${when}`;
-  const { added, ...spend } = store.get<SubagentSpend & { added: number }>(
-    `SELECT *, (${charged}) AS added FROM (${sums})`,
-    ...values,
-  )!;
-  return { ...spend, cost: roundDollars(spend.cost + added) };
+  const spend = store.get<Sums & { added: number }>(`SELECT *, (${charged}) AS added FROM (${sums})`, ...values)!;
+  return { ...spend, cost: roundDollars(spend.cost + spend.added) };
 }
 
 /** The models of a root's subagents' unpriced calls. Null stands for calls that name none. */
@@ -56,9 +50,8 @@ export function unpricedModels(store: Store, root: number): (string | null)[] {
 
 /** One session's own cost and number of calls. */
 export function ownSpend(store: Store, session: number): { cost: number; calls: number } {
-  const sql = "SELECT total(cost) AS cost, count(*) AS calls FROM calls WHERE session = ?";
-  const { cost, calls } = store.get<{ cost: number; calls: number }>(sql, session)!;
-  return { cost: roundDollars(cost), calls };
+  const sql = `SELECT ${SUMMED_COST} AS cost, total(calls) AS calls FROM sums WHERE session = ?`;
+  return store.get(sql, session)!;
 }
 
 /** Records a cost from outside against a session's budget. */

@@ -55,11 +55,6 @@ export function replaceCall(store: Store, call: StoredCall): void {
   store.run(sql, call.session, call.suspected, call.model, ...figures(call.tokens), call.key, call.agent);
 }
 
-/** Whether the session made a call in this turn. */
-export function hasCallIn(store: Store, session: number, turn: number): boolean {
-  return store.get("SELECT 1 FROM calls WHERE session = ? AND turn = ? LIMIT 1", session, turn) !== undefined;
-}
-
 /** The columns of a {@link Usage}, summed over `calls`. Pass each row through {@link usageOfRow}. */
 export const USAGE_COLUMNS = `total(input) AS input_tokens, total(cacheRead) AS cache_read_tokens,
   total(cacheWrite + cacheWrite1h) AS cache_creation_tokens, total(output) AS output_tokens,
@@ -72,20 +67,4 @@ export type UsageRow = Omit<Usage, "estimated"> & { estimated: number };
 export function usageOfRow(row: UsageRow): Usage {
   const sums = Object.fromEntries(Object.keys(NO_USAGE).map((name) => [name, row[name as keyof Usage]])) as UsageRow;
   return { ...sums, cost_usd: row.cost_usd === null ? null : roundDollars(row.cost_usd), estimated: row.estimated > 0 };
-}
-
-/** Each session's own usage, for one family or for all. Sessions without calls are left out. */
-export function usageBySession(store: Store, root?: number): Map<number, Usage> {
-  const where = root === undefined ? "session NOT NULL" : "session IN (SELECT ref FROM sessions WHERE root = ?)";
-  const sql = `SELECT session, ${USAGE_COLUMNS} FROM calls WHERE ${where} GROUP BY session`;
-  const rows = store.all<UsageRow & { session: number }>(sql, ...root === undefined ? [] : [root]);
-  return new Map(rows.map((row) => [row.session, usageOfRow(row)]));
-}
-
-/** Whether any call of the family has token figures. */
-export function hasKnownUsage(store: Store, root: number): boolean {
-  return !!store.get(
-    "SELECT 1 FROM sessions JOIN calls ON session = ref WHERE root = ? AND input NOT NULL LIMIT 1",
-    root,
-  );
 }

@@ -99,7 +99,7 @@ export function touchedFiles(store: Store, root?: number): Map<number, string[]>
 /** A session's files in a checkpoint, with the turns that last changed them. */
 export function committedFiles(store: Store, session: number, checkpoint: string): { path: string; turn: number }[] {
   return store.all(
-    "SELECT path, turn FROM changes WHERE session = ? AND checkpoint = ? ORDER BY path",
+    "SELECT path, turn FROM changes INDEXED BY changes_by_checkpoint WHERE session = ? AND checkpoint = ? ORDER BY path",
     session,
     checkpoint,
   );

@@ -1,8 +1,6 @@
 /** What the inspector asks of the store. None of it takes the write lock. */
 import type { SessionState } from "../../machines/session/events.ts";
-import type { Usage } from "../../machines/usage.ts";
 import type { AgentName } from "../agents/list.ts";
-import { USAGE_COLUMNS, usageOfRow, type UsageRow } from "./calls.ts";
 import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
@@ -45,14 +43,6 @@ export function rootRows(store: Store, refs: number[]): RootRow[] {
     (SELECT prompt FROM turns WHERE session = listed.ref AND prompt NOT NULL ORDER BY number LIMIT 1) AS title
     FROM sessions listed WHERE ref IN (SELECT value FROM json_each(?)) ORDER BY startedAt, ref`;
   return store.all(sql, JSON.stringify(refs));
-}
-
-/** The usage of these families, by root. Those without calls are left out. */
-export function usageByRoot(store: Store, refs: number[]): Map<number, Usage> {
-  const sql = `SELECT root, ${USAGE_COLUMNS} FROM sessions JOIN calls ON session = ref
-    WHERE root IN (SELECT value FROM json_each(?)) GROUP BY root`;
-  const rows = store.all<UsageRow & { root: number }>(sql, JSON.stringify(refs));
-  return new Map(rows.map((row) => [row.root, usageOfRow(row)]));
 }
 
 /** How many entries a family's journal has up to the one with this id. */

@@ -1,5 +1,15 @@
-/** The store's tables. `MIGRATIONS[n]` takes a store from version n to n + 1. */
-export const MIGRATIONS: readonly string[] = [`
+/** The store's tables. */
+
+/** The columns of a call that its session's sums depend on. */
+const SUMMED = "session, turn, estimated, apiCalls, input, cacheRead, cacheWrite, cacheWrite1h, output, cost";
+
+function addend(times: 1 | -1, row: "old" | "new"): string {
+  return `INSERT INTO addends VALUES (${times}, ${row}.${SUMMED.replaceAll(", ", `, ${row}.`)});`;
+}
+
+/** `MIGRATIONS[n]` takes a store from version n to n + 1. */
+export const MIGRATIONS: readonly string[] = [
+  `
 -- Sessions and their subagents alike. A top-level session is its own root.
 CREATE TABLE sessions (
   ref INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, agent TEXT NOT NULL, parent INTEGER, root INTEGER NOT NULL,
@@ -105,4 +115,37 @@ CREATE TRIGGER call_changed AFTER UPDATE ON calls
 
 CREATE TABLE journal (id INTEGER PRIMARY KEY, session INTEGER NOT NULL, at INTEGER NOT NULL, kind TEXT NOT NULL, data TEXT NOT NULL);
 CREATE INDEX journal_by_session ON journal (session);
-`];
+`,
+  `
+CREATE INDEX turns_closing ON turns (session) WHERE closing;
+
+DROP TRIGGER call_added;
+DROP TRIGGER call_removed;
+DROP TRIGGER call_changed;
+DROP TABLE sums;
+
+-- The ledger summed by session and turn, so that nothing slows as a session's calls grow. Only the triggers add to it.
+-- Cost is in whole 1e-10 dollars, so that taking a call out again leaves no remainder.
+CREATE TABLE sums (
+  session INTEGER, turn INTEGER, calls, metered, priced, estimated, counted, apiCalls REAL,
+  input REAL, cacheRead REAL, cacheWrite REAL, output REAL, cost REAL, PRIMARY KEY (session, turn)) WITHOUT ROWID;
+
+-- A row that is put into this view is added to the sums n times, which is 1 or -1.
+CREATE VIEW addends AS SELECT 1 AS n, ${SUMMED} FROM calls;
+CREATE TRIGGER adding INSTEAD OF INSERT ON addends WHEN new.session NOT NULL BEGIN
+  INSERT INTO sums VALUES (new.session, ifnull(new.turn, 0), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) ON CONFLICT DO NOTHING;
+  UPDATE sums SET calls = calls + new.n, metered = metered + new.n * (new.input NOT NULL),
+    priced = priced + new.n * (new.cost NOT NULL), estimated = estimated + new.n * new.estimated,
+    counted = counted + new.n * (new.apiCalls NOT NULL), apiCalls = apiCalls + new.n * ifnull(new.apiCalls, 0),
+    input = input + new.n * ifnull(new.input, 0), cacheRead = cacheRead + new.n * ifnull(new.cacheRead, 0),
+    cacheWrite = cacheWrite + new.n * ifnull(new.cacheWrite + new.cacheWrite1h, 0),
+    output = output + new.n * ifnull(new.output, 0), cost = cost + new.n * round(ifnull(new.cost, 0) * 1e10)
+  WHERE session = new.session AND turn = ifnull(new.turn, 0);
+END;
+INSERT INTO addends SELECT * FROM addends;
+
+CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN ${addend(1, "new")} END;
+CREATE TRIGGER call_removed AFTER DELETE ON calls BEGIN ${addend(-1, "old")} END;
+CREATE TRIGGER call_changed AFTER UPDATE OF ${SUMMED} ON calls BEGIN ${addend(-1, "old")} ${addend(1, "new")} END;
+`,
+];

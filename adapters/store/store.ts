@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { codeOf, Failure, messageOf } from "../failure.ts";
+import { applyMigrations, migratedCopy } from "./migrate.ts";
 import type { StorePaths } from "./paths.ts";
 import { MIGRATIONS } from "./schema.ts";
 
@@ -35,7 +36,7 @@ export function isStoreFault(error: unknown): boolean {
 /** An open SQLite store. The files beside this one hold its queries. */
 export class Store {
   readonly #file: string;
-  readonly #database: DatabaseSync;
+  #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
   /** Opens an existing store. `patienceMs` is how long a write waits for another process's. */
@@ -72,7 +73,19 @@ export class Store {
     if (found === 0) {
       throw new StoreDamaged(`${paths.database} is empty or not a store; run \`turnbook doctor --fix\``);
     }
-    this.transaction(() => applyMigrations(this.#database, version()));
+    try {
+      this.transaction(() => applyMigrations(this.#database, version()));
+    } catch (error) {
+      if (isDamage(error)) throw error;
+      if (sqliteCode(error) === SQLITE.readOnly) {
+        this.#database = migratedCopy(this.#database, found);
+        return this.#statements.clear();
+      }
+      throw new StoreUnavailable(
+        `cannot upgrade ${paths.database} for this version of Turnbook: ${messageOf(error)}; ` +
+          "run `turnbook status` once it can be written",
+      );
+    }
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
@@ -166,9 +179,4 @@ export function createStore(paths: StorePaths): void {
   database.exec("COMMIT; PRAGMA journal_mode = WAL");
   database.close();
   renameSync(draft, paths.database);
-}
-
-function applyMigrations(database: DatabaseSync, from: number): void {
-  for (const migration of MIGRATIONS.slice(from)) database.exec(migration);
-  database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
 }

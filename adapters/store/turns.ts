@@ -33,8 +33,8 @@ export function witnessTurn(
 
 /** The session's turns after this one that the witness has not told of, oldest first. */
 export function untoldTurns(store: Store, session: number, witness: Witness, after: number): UntoldTurn[] {
-  const sql =
-    `SELECT number, digest, announced, EXISTS (SELECT 1 FROM calls WHERE session = ?1 AND turn = number) AS answered
+  const sql = `SELECT number, digest, announced,
+    EXISTS (SELECT 1 FROM sums WHERE session = ?1 AND turn = number AND calls) AS answered
     FROM turns WHERE session = ?1 AND number > ?2 AND ${witness} = 0 ORDER BY number`;
   return store.all<{ number: number; digest: number | null; announced: number; answered: number }>(sql, session, after)
     .map((row) => ({ ...row, announced: !!row.announced, answered: !!row.answered }));
@@ -80,5 +80,5 @@ export function requestSettling(store: Store, session: number, turn: number): bo
 
 /** The session's turns that wait to be settled. */
 export function closingTurns(store: Store, session: number): (TurnRow & { checkpoint: string })[] {
-  return store.all("SELECT * FROM turns WHERE session = ? AND closing", session);
+  return store.all("SELECT * FROM turns INDEXED BY turns_closing WHERE session = ? AND closing", session);
 }

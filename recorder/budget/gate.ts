@@ -4,10 +4,10 @@ import { Failure, messageOf } from "../../adapters/failure.ts";
 import {
   addAdmission,
   addRefusal,
-  currentSpend,
   ownSpend,
   refusalsUnder,
   setPatience,
+  spendBetween,
   subagentSpend,
   wasAdmitted,
 } from "../../adapters/store/budget.ts";
@@ -135,14 +135,14 @@ function judge(recorder: Recorder, request: Request, budget: Budget): Verdict | 
   const { store } = recorder;
   const caller = sessionByRef(store, request.caller.ref);
   const { spawns, unadmittedPlace } = headcountToJudgeBy(store, caller.root, budget, countOf(request));
-  const standing = standingOf(recorder, caller, currentSpend(store, caller.root), spawns);
+  const standing = standingOf(recorder, caller, subagentSpend(store, caller.root), spawns);
   if (caller.parent !== null) {
     const place = unadmittedPlace(caller.ref);
     const reason = stopsWorker(budget, standing, {
       cost: ownSpend(store, caller.ref).cost,
       unadmitted: place === null
         ? null
-        : { place, spentBefore: () => subagentSpend(store, caller.root, 0, caller.startedAt) },
+        : { place, spentBefore: () => spendBetween(store, caller.root, 0, caller.startedAt) },
     });
     if (reason) return { reason, isStopped: true };
   }

@@ -3,6 +3,7 @@ import { AGENTS } from "../../adapters/agents/list.ts";
 import {
   hasNeverDelegated,
   refusalCounts,
+  spendBetween,
   type SubagentSpend,
   subagentSpend,
   unpricedModels,
@@ -107,7 +108,7 @@ function figuresOf(recorder: Recorder, root: Session): Figures {
 /** A session that is younger than the window is measured over its own age, though over a minute at least. */
 function burnRate({ store, now }: Recorder, { ref, startedAt }: Session): BudgetReport["burn_rate"] {
   const minutes = Math.min(BURN_WINDOW_MINUTES, Math.max(1, (now - startedAt) / 60_000));
-  const { cost, tokens } = subagentSpend(store, ref, now - minutes * 60_000);
+  const { cost, tokens } = spendBetween(store, ref, now - minutes * 60_000);
   return { usd_per_minute: roundDollars(cost / minutes), tokens_per_minute: Math.round(tokens / minutes) };
 }
 

@@ -7,12 +7,13 @@ import {
   taskFolder,
 } from "../../adapters/checkpoints/format.ts";
 import { refusalsIn } from "../../adapters/store/budget.ts";
-import { hasKnownUsage, selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
+import { selectCalls, type StoredCall } from "../../adapters/store/calls.ts";
 import { committedFiles } from "../../adapters/store/changes.ts";
 import { type CheckpointRow, type Part, partsOf, previousCheckpoint } from "../../adapters/store/checkpoints.ts";
 import { commitsOf } from "../../adapters/store/commits.ts";
 import { type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
+import { hasKnownUsage } from "../../adapters/store/sums.ts";
 import { promptsOf } from "../../adapters/store/turns.ts";
 import { reported, sumUsage, type Usage, usageOfCall } from "../../machines/usage.ts";
 import { sortedFiles, taskOf } from "../tasks.ts";

@@ -2,12 +2,12 @@
 import { basename } from "node:path";
 import { AGENTS } from "../../adapters/agents/list.ts";
 import { EMPTY_VIEW, type Lane, type SessionSummary, type Spend, type View } from "../../adapters/inspector/view.ts";
-import { usageBySession } from "../../adapters/store/calls.ts";
 import { touchedFiles } from "../../adapters/store/changes.ts";
-import { consistently, rootRows, rootsByActivity, spendingOf, usageByRoot } from "../../adapters/store/inspection.ts";
+import { consistently, rootRows, rootsByActivity, spendingOf } from "../../adapters/store/inspection.ts";
 import { isEnabled } from "../../adapters/store/paths.ts";
 import { familyOf, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
+import { usageByRoot, usageBySession } from "../../adapters/store/sums.ts";
 import { NO_USAGE, reported } from "../../machines/usage.ts";
 import type { Records } from "../records.ts";
 import { JournalReader } from "./journal-reader.ts";

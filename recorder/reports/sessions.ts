@@ -1,11 +1,11 @@
 /** Sessions as `sessions --json` lists them. */
 import type { AgentName } from "../../adapters/agents/list.ts";
 import { Failure } from "../../adapters/failure.ts";
-import { usageBySession } from "../../adapters/store/calls.ts";
 import { touchedFiles } from "../../adapters/store/changes.ts";
 import { checkpointsBySession } from "../../adapters/store/checkpoints.ts";
 import { familyOf, selectSessions, type Session, sessionByRef } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
+import { usageBySession } from "../../adapters/store/sums.ts";
 import type { SessionState } from "../../machines/session/events.ts";
 import { reported, sumUsage, type Usage } from "../../machines/usage.ts";
 import { catchUpRoots } from "../catch-up.ts";

@@ -1,18 +1,12 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { whileLocked } from "../support/locked-store.ts";
+import { whileReadOnly } from "../support/read-only-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
 const doctor = (sandbox) => sandbox.run(BINARY, ["doctor"]).stdout;
-
-function whileLocked(sandbox, work) {
-  const database = new DatabaseSync(join(sandbox.repo, ".git/turnbook/ledger.db"));
-  database.exec("BEGIN IMMEDIATE");
-  work();
-  database.close();
-}
 
 test.each([
   ["empty", "", "empty hook input"],
@@ -66,26 +60,16 @@ test("an edit and its commit that meet a locked store are linked afterwards", ()
 test("a read-only store leaves the agent undisturbed, is named by doctor, and catches up once it can be written", () => {
   const sandbox = new Sandbox();
   const session = new ClaudeSession(sandbox).turn("Add a", "a.txt");
-  // File modes do not bind root, so root plays another user.
-  const binary = join(sandbox.base, "turnbook");
-  copyFileSync(BINARY, binary);
-  const asUser = process.getuid() === 0
-    ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", binary]
-    : [binary];
-  if (asUser.length > 1) sandbox.must("chown", ["-R", "65534:65534", sandbox.base]);
-  const run = (args, input) => sandbox.run(asUser[0], [...asUser.slice(1), ...args], { input });
-  const setMode = (mode) => sandbox.must("chmod", ["-R", mode, join(sandbox.repo, ".git/turnbook")]);
-
-  setMode("a-w");
-  const hook = run(
-    ["hook", "claude-code", "UserPromptSubmit"],
-    JSON.stringify(session.payload({ prompt_id: "p2", prompt: "Again" })),
-  );
-  expect(hook).toMatchObject({ status: 0, stdout: "", stderr: "" });
-  expect(run(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/read-?only/) });
-
-  setMode("u+w");
-  expect(JSON.parse(run(["sessions", "--json"]).stdout).sessions).toMatchObject([{
+  whileReadOnly(sandbox, (run) => {
+    const payload = JSON.stringify(session.payload({ prompt_id: "p2", prompt: "Again" }));
+    expect(run(["hook", "claude-code", "UserPromptSubmit"], payload)).toMatchObject({
+      status: 0,
+      stdout: "",
+      stderr: "",
+    });
+    expect(run(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringMatching(/read-?only/) });
+  });
+  expect(sandbox.sessions()).toMatchObject([{
     turn_count: 2,
     token_usage: { input_tokens: 300 },
   }]);

@@ -4,13 +4,19 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { writeTrees } from "../../adapters/checkpoints/archive.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
+import { MIGRATIONS } from "../../adapters/store/schema.ts";
+import { trySpawn } from "../support/budget.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { forgeCheckpoint } from "../support/forged-checkpoints.ts";
-import { databaseOf } from "../support/ledger-checks.ts";
+import { databaseOf, expectSound } from "../support/ledger-checks.ts";
+import { whileLocked } from "../support/locked-store.ts";
+import { whileReadOnly } from "../support/read-only-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 import { addRemote, pushQuietly, refOf } from "../support/team.ts";
 
-const FIXTURES = join(import.meta.dirname, "../../fixtures/format-1");
+const VERSIONS = MIGRATIONS.map((_, index) => index + 1);
+
+const fixture = (version, name) => join(import.meta.dirname, `../../fixtures/format-${version}`, name);
 
 const COMMANDS = [
   ["status"],
@@ -75,10 +81,10 @@ test("a checkpoint from a newer version is left as it is by late calls, an amend
   expect(sandbox.archive(["rev-parse", refOf(id)])).toBe(before);
 });
 
-/** A repository with the version 1 checkpoint, and its id. */
-function withCheckpoint() {
+/** A repository with the checkpoint of this version's fixture, and its id. */
+function withCheckpoint(version = 1) {
   const sandbox = new Sandbox();
-  const folder = join(FIXTURES, "checkpoint");
+  const folder = fixture(version, "checkpoint");
   const files = readdirSync(folder, { recursive: true }).filter((path) => statSync(join(folder, path)).isFile());
   const tree = new Map(files.map((path) => [path, { content: [readFileSync(join(folder, path))] }]));
   const id = JSON.parse(tree.get("metadata.json").content[0]).checkpoint_id;
@@ -101,26 +107,71 @@ test("a version 1 checkpoint opens whole", () => {
   expect(sandbox.turnbook(["explain", id, "--transcript"]).match(/Working\./g)).toHaveLength(3);
 });
 
-test("a version 1 store opens whole, and its uncommitted work reaches the next checkpoint", () => {
-  const { sandbox, id } = withCheckpoint();
+/** A repository with its store too. */
+function withStore(version = 1) {
+  const { sandbox, id } = withCheckpoint(version);
   for (const part of ["", "-wal", "-shm"]) rmSync(databaseOf(sandbox) + part, { force: true });
   const database = new DatabaseSync(databaseOf(sandbox));
-  database.exec(readFileSync(join(FIXTURES, "ledger.sql"), "utf8").replaceAll("/example", sandbox.base));
+  database.exec(readFileSync(fixture(version, "ledger.sql"), "utf8").replaceAll("/example", sandbox.base));
   database.exec("PRAGMA journal_mode = WAL");
   database.close();
   sandbox.write("b.txt", "Add b\n");
+  return { sandbox, id };
+}
 
-  expect(sandbox.turnbook(["doctor", "--fix"])).not.toContain("rebuilt");
-  expect(sandbox.sessions()).toMatchObject([{
-    session_id: "session-1",
-    turn_count: 2,
-    files_touched: ["a.txt", "b.txt"],
-    total_token_usage: { input_tokens: 650, output_tokens: 65 },
-    tasks: [{ task_id: "task1", state: "finished" }],
-    checkpoints: [id],
-  }]);
-  sandbox.commit("Add b");
-  expect(sandbox.explain()).toMatchObject([{ token_usage: { input_tokens: 300 }, sessions: [{ prompts: ["Add b"] }] }]);
-  new ClaudeSession(sandbox).turn("Add c", "c.txt");
+test.each(VERSIONS)(
+  "a version %d store opens whole, and its uncommitted work reaches the next checkpoint",
+  (version) => {
+    const { sandbox, id } = withStore(version);
+    expect(sandbox.turnbook(["doctor", "--fix"])).not.toContain("rebuilt");
+    expect(sandbox.sessions()).toMatchObject([{
+      session_id: "session-1",
+      turn_count: 2,
+      files_touched: ["a.txt", "b.txt"],
+      total_token_usage: { input_tokens: 650, output_tokens: 65 },
+      tasks: [{ task_id: "task1", state: "finished" }],
+      checkpoints: [id],
+    }]);
+    sandbox.commit("Add b");
+    expect(sandbox.explain()).toMatchObject([{
+      token_usage: { input_tokens: 300 },
+      sessions: [{ prompts: ["Add b"] }],
+    }]);
+    new ClaudeSession(sandbox).turn("Add c", "c.txt");
+    expect(sandbox.faults()).toEqual([]);
+  },
+);
+
+test("a hook upgrades a version 1 store, whose subagents' tokens still count against the budget", () => {
+  const { sandbox } = withStore();
+  sandbox.write(".turnbook.json", '{ "budget": { "max_total_tokens": 55 } }');
+  const session = new ClaudeSession(sandbox, { id: "session-1" }).prompt("Go on");
+  expect(JSON.stringify(trySpawn(session))).toContain("shared_budget_tokens");
+  expect(JSON.parse(sandbox.turnbook(["budget", "--json"])).sessions).toMatchObject([{ tokens: 55 }]);
   expect(sandbox.faults()).toEqual([]);
+  expectSound(sandbox);
+});
+
+test("a version 1 store that is locked says so, and is upgraded later with the hooks that waited", () => {
+  const { sandbox } = withStore();
+  whileLocked(sandbox, () => new ClaudeSession(sandbox, { id: "session-2" }).prompt("Go on"));
+  expect(JSON.stringify(sandbox.faults())).toContain("cannot upgrade");
+  expect(sandbox.sessions()).toMatchObject([
+    { session_id: "session-2", turn_count: 1 },
+    { session_id: "session-1", total_token_usage: { input_tokens: 650 } },
+  ]);
+});
+
+test("a read-only version 1 store is shown whole and left as it is, and its hooks wait", () => {
+  const { sandbox } = withStore();
+  const before = readFileSync(databaseOf(sandbox));
+  const prompt = JSON.stringify(new ClaudeSession(sandbox, { id: "session-2" }).payload({ prompt: "Go on" }));
+  whileReadOnly(sandbox, (run) => {
+    run(["hook", "claude-code", "UserPromptSubmit"], prompt);
+    const { stdout } = run(["sessions", "--json"]);
+    expect(JSON.parse(stdout).sessions)
+      .toMatchObject([{ session_id: "session-1", total_token_usage: { input_tokens: 650 } }]);
+  });
+  expect(readFileSync(databaseOf(sandbox)).equals(before)).toBe(true);
+  expect(sandbox.sessions()).toMatchObject([{ session_id: "session-2", turn_count: 1 }, { session_id: "session-1" }]);
 });

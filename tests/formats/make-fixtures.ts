@@ -1,15 +1,16 @@
-/** Writes `fixtures/format-1/`: `npm run fixtures:format-1`. Once that format is released, its files never change. */
+/** `npm run fixtures:format` writes `fixtures/format-<store version>/`. Once released, those files never change. */
 import { test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { MIGRATIONS } from "../../adapters/store/schema.ts";
 import { trySpawn } from "../support/budget.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { databaseOf } from "../support/ledger-checks.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { refOf } from "../support/team.ts";
 
-const FOLDER = join(import.meta.dirname, "../../fixtures/format-1");
+const FOLDER = join(import.meta.dirname, `../../fixtures/format-${MIGRATIONS.length}`);
 
 function dump(file) {
   const database = new DatabaseSync(file);
@@ -23,7 +24,12 @@ function dump(file) {
   });
   const version = `PRAGMA user_version = ${database.prepare("PRAGMA user_version").get().user_version}`;
   database.close();
-  return [...objects.map(({ sql }) => sql), ...rows, version].map((statement) => `${statement};\n`).join("");
+  // Triggers come last, since the rows hold what they wrote.
+  const { true: triggers, false: others } = Object.groupBy(objects, ({ type }) => type === "trigger");
+  const sqlOf = ({ sql }) => sql;
+  return [...others.map(sqlOf), ...rows, ...triggers.map(sqlOf), version].map((statement) => `${statement};\n`).join(
+    "",
+  );
 }
 
 // It is a test only because the sandbox cleans up through the test runner.

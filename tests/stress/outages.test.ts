@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { readSpool, spool } from "../../adapters/store/spool.ts";
@@ -12,6 +12,7 @@ import { Store } from "../../adapters/store/store.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { archivedLines, databaseOf, expectSound } from "../support/ledger-checks.ts";
 import { whileLocked } from "../support/locked-store.ts";
+import { whileReadOnly } from "../support/read-only-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 import { refOf } from "../support/team.ts";
 
@@ -73,14 +74,6 @@ test.skipIf(!canMount)("turns and commits go on while the store's disk is full, 
 
 test("reports show what a read-only store holds, with its log or without", () => {
   const { sandbox, session } = started();
-  // File modes do not bind root, so root plays another user.
-  const binary = join(sandbox.base, "turnbook");
-  copyFileSync(BINARY, binary);
-  const isRoot = process.getuid() === 0;
-  const [program, ...asUser] = isRoot
-    ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", binary]
-    : [binary];
-  const setMode = (mode) => sandbox.must("chmod", ["-R", mode, join(sandbox.repo, ".git/turnbook")]);
   session.prompt("Go on");
   for (const hasLog of [true, false]) {
     if (!hasLog) {
@@ -89,13 +82,12 @@ test("reports show what a read-only store holds, with its log or without", () =>
       database.close();
       expect(existsSync(`${databaseOf(sandbox)}-wal`)).toBe(false);
     }
-    if (isRoot) sandbox.must("chown", ["-R", "65534:65534", sandbox.base]);
-    setMode("a-w");
-    const report = (...args) => JSON.parse(sandbox.must(program, [...asUser, ...args, "--json"]));
-    expect(report("sessions").sessions).toMatchObject([{ turn_count: 2, token_usage: { input_tokens: 300 } }]);
-    expect(report("explain").checkpoints).toHaveLength(1);
-    expect(sandbox.run(program, [...asUser, "doctor", "--fix"]).stdout).not.toMatch(/rebuilt|corrupt/);
-    setMode("u+w");
+    whileReadOnly(sandbox, (run) => {
+      const report = (command) => JSON.parse(run([command, "--json"]).stdout);
+      expect(report("sessions").sessions).toMatchObject([{ turn_count: 2, token_usage: { input_tokens: 300 } }]);
+      expect(report("explain").checkpoints).toHaveLength(1);
+      expect(run(["doctor", "--fix"]).stdout).not.toMatch(/rebuilt|corrupt/);
+    });
   }
 });
 

@@ -29,5 +29,16 @@ export function expectSound(sandbox) {
   sandbox.archive(["fsck", "--strict"]);
   const database = new DatabaseSync(databaseOf(sandbox));
   expect(database.prepare("PRAGMA integrity_check").get().integrity_check).toBe("ok");
+  expectSumsOfCalls(database);
   database.close();
+}
+
+/** The sums that the store keeps are those of its calls. */
+export function expectSumsOfCalls(database) {
+  const rows = (sql) => database.prepare(sql).all().map(Object.values);
+  expect(rows("SELECT * FROM sums WHERE calls != 0 OR input + cacheRead + cacheWrite + output + cost != 0")).toEqual(
+    rows(`SELECT session, ifnull(turn, 0), count(*), count(input), count(cost), total(estimated), count(apiCalls),
+      total(apiCalls), total(input), total(cacheRead), total(cacheWrite) + total(cacheWrite1h), total(output),
+      total(round(cost * 1e10)) FROM calls WHERE session NOT NULL GROUP BY 1, 2 ORDER BY 1, 2`),
+  );
 }
