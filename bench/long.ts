@@ -11,6 +11,7 @@ const TURNS = 5000;
 
 /** These make a transcript of 100 MB. */
 const CALLS = 18_000;
+const CALL_MS = 3000;
 
 function trialFor(agent: AgentName) {
   const project = new Project([agent]);
@@ -49,7 +50,8 @@ function manyCalls(): Row[] {
   const trials = [20, CALLS].map((calls) => {
     const trial = trialFor("claude-code");
     const { project, session } = trial;
-    project.fire("claude-code", [...claudeTurn(session).slice(0, 3), ...startChild(session, "child", calls)]);
+    for (let left = calls; left > 0; left--) appendCall(transcriptOf(session, "child"), 1, Date.now() - left * CALL_MS);
+    project.fire("claude-code", [...claudeTurn(session).slice(0, 3), ...startChild(session, "child", 1)]);
     return trial;
   });
   return compare(trials, ({ project, session, results }) => {

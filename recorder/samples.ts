@@ -1,7 +1,7 @@
 /** Lets a sampled feed stand in for a transcript that has no token figures. */
-import { replaceCall, selectCalls, type StoredCall } from "../adapters/store/calls.ts";
+import { replaceCall, type StoredCall } from "../adapters/store/calls.ts";
 import { markStale } from "../adapters/store/checkpoints.ts";
-import { deleteCall, setCallCount } from "../adapters/store/estimates.ts";
+import { callsSince, deleteCall, setCallCount } from "../adapters/store/estimates.ts";
 import { mark, markValue, takeMark } from "../adapters/store/marks.ts";
 import { rootTurn, type Session } from "../adapters/store/sessions.ts";
 import { isMeasured, isSample, pairSamples, SAMPLE_PREFIX } from "../machines/samples.ts";
@@ -41,11 +41,10 @@ export function reconcileSamples(recorder: Recorder, session: Session): void {
   const { ref } = session;
   const settled = markValue<number>(store, ref, "feed", "in use");
   if (settled === undefined) return;
-  const rowsSince = (turn: number) => selectCalls(store, "session = ? AND turn >= ? ORDER BY at", ref, turn);
   // New rows are of the turn that was last reconciled or a later one, and a sample reaches one turn back at most.
-  const recent = rowsSince(Math.min(settled, rootTurn(store, session)) - 1);
+  const recent = callsSince(store, ref, Math.min(settled, rootTurn(store, session)) - 1);
   const isUpgrade = recent.some(isMeasured) && mark(store, ref, "feed", "replaced");
-  const rows = isUpgrade ? rowsSince(0) : recent;
+  const rows = isUpgrade ? callsSince(store, ref, 0) : recent;
   const { replaced, covered } = pairSamples(rows);
   const touch = ({ checkpoint }: StoredCall) => checkpoint && markStale(store, checkpoint);
 

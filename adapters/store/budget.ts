@@ -29,7 +29,7 @@ export function subagentSpend(store: Store, root: number): SubagentSpend {
   return withCharges(store, sql, "", [root]);
 }
 
-/** The part of {@link subagentSpend} between two times. It reads all the subagents' calls. */
+/** The part of {@link subagentSpend} between two times. */
 export function spendBetween(store: Store, root: number, from: number, until = Number.MAX_SAFE_INTEGER): Spend {
   const between = "AND at BETWEEN ?2 AND ?3";
   const sql = `SELECT total(input + cacheRead + cacheWrite + cacheWrite1h + output) AS tokens, total(cost) AS cost

@@ -1,6 +1,7 @@
 /** The ledger's side of a comparison with an agent's own running total. */
 import type { AgentName } from "../agents/list.ts";
 import type { Store } from "./store.ts";
+import { SUMMED_COST } from "./sums.ts";
 
 /** When a session was last left, which is when its agent writes the total. Null if it never was. */
 export function lastLeftAt(store: Store, session: number): number | null {
@@ -19,7 +20,10 @@ export function splitTasks(store: Store): { ref: number; root: number; agent: Ag
 
 /** What one session's own calls between two times cost. Null if any of them has no cost. */
 export function costBetween(store: Store, session: number, from: number, until: number): number | null {
-  const sql = `SELECT iif(count(cost) = count(input), total(cost), NULL) FROM calls
-    WHERE session = ? AND at >= ? AND at < ?`;
+  // Most calls are inside, so those outside are taken from the sums.
+  const outside = "SELECT (cost NOT NULL) - (input NOT NULL), -cost FROM calls WHERE session = ?1";
+  const sql = `SELECT iif(total(unpriced) = 0, total(cost), NULL) FROM (
+    SELECT total(metered - priced) AS unpriced, ${SUMMED_COST} AS cost FROM sums WHERE session = ?1
+    UNION ALL ${outside} AND at < ?2 UNION ALL ${outside} AND at >= max(?2, ?3))`;
   return store.column<number | null>(sql, session, from, until)[0] ?? null;
 }

@@ -117,6 +117,7 @@ CREATE TABLE journal (id INTEGER PRIMARY KEY, session INTEGER NOT NULL, at INTEG
 CREATE INDEX journal_by_session ON journal (session);
 `,
   `
+CREATE INDEX calls_by_time ON calls (session, at);
 CREATE INDEX turns_closing ON turns (session) WHERE closing;
 
 DROP TRIGGER call_added;

@@ -13,13 +13,13 @@ export function transcriptOf({ home, id }: Session, child?: string): string {
   return join(home, ".claude/projects/-repo", child ? `${id}/subagents/agent-${child}.jsonl` : `${id}.jsonl`);
 }
 
-function append(file: string, rows: object[]): void {
-  const stamp = () => ({ uuid: randomUUID(), timestamp: new Date().toISOString() });
+function append(file: string, rows: object[], at = Date.now()): void {
+  const stamp = () => ({ uuid: randomUUID(), timestamp: new Date(at).toISOString() });
   appendRows(file, ...rows.map((row) => ({ ...row, ...stamp() })));
 }
 
 /** Appends a model call, and a tool's output of this many lines of source. */
-export function appendCall(file: string, outputCopies = 1): void {
+export function appendCall(file: string, outputCopies = 1, at?: number): void {
   const usage = {
     input_tokens: 12,
     output_tokens: 340,
@@ -36,7 +36,7 @@ export function appendCall(file: string, outputCopies = 1): void {
   append(file, [{ type: "assistant", requestId: randomUUID(), message }, {
     type: "user",
     message: { content: [result] },
-  }]);
+  }], at);
 }
 
 /** A hook of the session, or with `child` of a subagent. */

@@ -10,6 +10,7 @@ import { deleteCall, setCallCount } from "../../adapters/store/estimates.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
 import { retireSession } from "../../adapters/store/pruning.ts";
 import { saveCost } from "../../adapters/store/rates.ts";
+import { costBetween } from "../../adapters/store/reported-cost.ts";
 import { moveFamily } from "../../adapters/store/sessions.ts";
 import { createStore, Store } from "../../adapters/store/store.ts";
 import { hasCallIn, usageBySession } from "../../adapters/store/sums.ts";
@@ -37,10 +38,13 @@ const change = fc.record({
   tokens: fc.option(
     fc.record({ input: count, cacheRead: count, cacheWrite: count, cacheWrite1h: count, output: count }),
   ),
+  at: fc.nat(4),
   estimated: fc.boolean(),
   apiCalls: fc.option(fc.nat(3)),
   cost: fc.option(fc.nat(2_000_000_000).map((units) => units / 1e10)),
 });
+
+const sumOf = (calls) => sumUsage(calls.map((call) => usageOfCall(call, call.cost)));
 
 const known = (write) => (fields) => {
   const call = findCall(store, agent, fields.key);
@@ -50,7 +54,7 @@ const known = (write) => (fields) => {
 /** Every way in which the store changes a call's figures or its owner. */
 const WRITES = {
   insert: ({ session, turn, ...call }) =>
-    insertCall(store, { ...call, model: null, at: 1 }, {
+    insertCall(store, { ...call, model: null }, {
       agent,
       session,
       turn,
@@ -83,9 +87,15 @@ test("after any writes, a session's sums are those of its calls", () => {
       }
       for (const ref of SESSIONS) {
         const calls = selectCalls(store, "session = ?", ref);
-        const usage = sumUsage(calls.map((call) => usageOfCall(call, call.cost)));
+        const usage = sumOf(calls);
         expect(usageBySession(store).get(ref)).toEqual(calls.length > 0 ? usage : undefined);
         expect({ ...ownSpend(store, ref) }).toEqual({ cost: usage.cost_usd ?? 0, calls: calls.length });
+        for (const [from, until] of [[0, Infinity], [1, 3], [3, 1]]) {
+          const part = sumOf(calls.filter(({ at }) => at >= from && at < until));
+          const cost = costBetween(store, ref, from, until);
+          if (part.unpriced_calls > 0) expect(cost).toBeNull();
+          else expect(cost).toBeCloseTo(part.cost_usd ?? 0, 10);
+        }
         expect(TURNS.map((turn) => hasCallIn(store, ref, turn)))
           .toEqual(TURNS.map((turn) => calls.some((call) => call.turn === turn)));
       }
