@@ -1,4 +1,4 @@
-/** The ledger: one row per model call. Every total is a sum over it. */
+/** The ledger: one row per model call. Every total is a sum over it, some of which `sums.ts` reads ready-made. */
 import { type Call, NO_USAGE, roundDollars, type Tokens, type Usage } from "../../machines/usage.ts";
 import type { AgentName } from "../agents/list.ts";
 import type { Store } from "./store.ts";

@@ -147,6 +147,15 @@ INSERT INTO addends SELECT * FROM addends;
 
 CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN ${addend(1, "new")} END;
 CREATE TRIGGER call_removed AFTER DELETE ON calls BEGIN ${addend(-1, "old")} END;
-CREATE TRIGGER call_changed AFTER UPDATE OF ${SUMMED} ON calls BEGIN ${addend(-1, "old")} ${addend(1, "new")} END;
+CREATE TRIGGER call_changed AFTER UPDATE OF ${SUMMED} ON calls BEGIN ${addend(1, "new")} ${addend(-1, "old")} END;
+
+-- Past 9e15, as under an absurd price, subtracting is not exact, so the calls are summed again. A change subtracts last.
+CREATE TRIGGER inexact AFTER UPDATE OF calls ON sums
+WHEN new.calls < old.calls AND max(old.input, old.cacheRead, old.cacheWrite, old.output, old.cost) > 9e15 BEGIN
+  UPDATE sums SET (input, cacheRead, cacheWrite, output, cost) = (
+    SELECT total(input), total(cacheRead), total(cacheWrite + cacheWrite1h), total(output), total(round(cost * 1e10))
+    FROM calls INDEXED BY calls_by_session WHERE session = new.session AND ifnull(turn, 0) = new.turn)
+  WHERE session = new.session AND turn = new.turn;
+END;
 `,
 ];

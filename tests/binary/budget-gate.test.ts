@@ -251,3 +251,18 @@ test("with no budget nothing is refused, and one that is set later counts what w
   sandbox.turnbook(["budget", "off"]);
   expect([trySpawn(parent), tryTool(child)]).toEqual([null, null]);
 });
+
+test.each([1e18, 1e308])(
+  "a price of %d that is taken back leaves nothing of itself in totals or the budget",
+  (price) => {
+    const { sandbox, parent } = budgeted("--max-cost", "0.001");
+    parent.spawn("Work").call(100, 10).call(200, 20).stop();
+    const costs = () => [standing(parent).cumulative_cost, sandbox.sessions()[0].tasks[0].token_usage.cost_usd];
+    const before = costs();
+    sandbox.write(".turnbook.json", JSON.stringify({ prices: { "claude-opus-5-6": { input: price, output: price } } }));
+    expect(costs()).not.toEqual(before);
+    sandbox.write(".turnbook.json", "{}");
+    expect(costs()).toEqual([0.0018, 0.0018]);
+    expect(trySpawn(parent)).toBe("shared_budget");
+  },
+);
