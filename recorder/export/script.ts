@@ -70,6 +70,8 @@ export async function exportSession(
     if (!fitted) continue;
     const [actors, ...steps] = fitted;
     const script = { about: `A recorded ${entry.title} session`, actors, steps } as ExportedScript;
+    // The parts alone leave out what joins them.
+    if (Buffer.byteLength(JSON.stringify(script)) > MAX_BYTES) continue;
     return { script, cutTo: length === Infinity ? null : length, isSampled };
   }
   throw new Failure(`session ${root.id} is too long for a script, even with its texts cut short`);

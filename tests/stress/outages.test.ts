@@ -83,7 +83,11 @@ test("reports show what a read-only store holds, with its log or without", () =>
       expect(existsSync(`${databaseOf(sandbox)}-wal`)).toBe(false);
     }
     whileReadOnly(sandbox, (run) => {
-      const report = (command) => JSON.parse(run([command, "--json"]).stdout);
+      const report = (command) => {
+        const { status, stdout } = run([command, "--json"]);
+        expect(status).toBe(0);
+        return JSON.parse(stdout);
+      };
       expect(report("sessions").sessions).toMatchObject([{ turn_count: 2, token_usage: { input_tokens: 300 } }]);
       expect(report("explain").checkpoints).toHaveLength(1);
       expect(run(["doctor", "--fix"]).stdout).not.toMatch(/rebuilt|corrupt/);
