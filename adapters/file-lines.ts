@@ -18,8 +18,8 @@ let spare: Buffer | null = null;
 
 /**
  * Hands each line between two offsets to `take` (null for one that is too long), and gives the offset after the last
- * that it took. A line's bytes last only until `take` returns. `take` may refuse the final line when no newline follows it yet. With a `marker`, lines that lack it are
- * passed over without being split.
+ * that it took. A line's bytes last only until `take` returns. `take` may refuse the final line when no newline
+ * follows it yet. With a `marker`, lines that lack it are passed over without being split.
  */
 export function eachLine(
   file: number,

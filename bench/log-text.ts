@@ -1,4 +1,5 @@
 /** What generated logs are made of. */
+import { seeded } from "../tests/support/random.ts";
 
 export interface Shape {
   seed: number;
@@ -13,8 +14,7 @@ const WORDS =
 
 /** Seeded numbers, ids and texts. */
 export function textSource(seed: number) {
-  const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  const below = (limit: number) => Math.floor(random() * limit);
+  const { fraction: random, below } = seeded(seed);
   const longTail = (mean: number) =>
     Math.ceil(mean * 0.61 * Math.exp(Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(6.283 * random())));
   const hex = (length: number) => Array.from({ length }, () => "0123456789abcdef"[below(16)]).join("");

@@ -31,7 +31,7 @@ export function benchUsage(): void {
       ? generateCodexLogs(home, shape)
       : generateClaudeLogs(join(home, ".claude"), shape);
     const place = { cwd: home, env: { HOME: home } };
-    const growing = join(home, ".claude/projects/-repo/growing.jsonl");
+    const added = join(home, ".claude/projects/-repo/added.jsonl");
     const results = new Results();
     rounds(21, () => {
       const theirs = run([ccusageBinary(), shape.agent, "daily", "--offline", "--json"], place);
@@ -42,9 +42,9 @@ export function benchUsage(): void {
         requireEqualTotals(ours.stdout, theirs.stdout);
         results.add(name, ours);
       }
-      appendCall(growing);
-      results.add("later run, one log grown", run([BINARY, "usage", "--all", "--json"], place));
-      rmSync(growing);
+      appendCall(added);
+      results.add("later run, with a new log", run([BINARY, "usage", "--all", "--json"], place));
+      rmSync(added);
     });
     const ccusage = results.get("ccusage")!;
     const row = (name: string, goal: number) => {
@@ -55,7 +55,7 @@ export function benchUsage(): void {
       againstFloor("ccusage", ccusage),
       row("first run", 0.5),
       row("later run", 0.1),
-      row("later run, one log grown", 0.1),
+      row("later run, with a new log", 0.1),
     ]);
     rmSync(home, { recursive: true });
   }

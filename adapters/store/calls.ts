@@ -55,15 +55,9 @@ export function replaceCall(store: Store, call: StoredCall): void {
   store.run(sql, call.session, call.suspected, call.model, ...figures(call.tokens), call.key, call.agent);
 }
 
-/** The columns of a {@link Usage}, summed over `calls`. Pass each row through {@link usageOfRow}. */
-export const USAGE_COLUMNS = `total(input) AS input_tokens, total(cacheRead) AS cache_read_tokens,
-  total(cacheWrite + cacheWrite1h) AS cache_creation_tokens, total(output) AS output_tokens,
-  iif(count(apiCalls) = count(*), total(apiCalls), NULL) AS api_call_count, count(*) - count(input) AS unknown_calls,
-  sum(cost) AS cost_usd, count(input) - count(cost) AS unpriced_calls, total(estimated) AS estimated`;
-
 export type UsageRow = Omit<Usage, "estimated"> & { estimated: number };
 
-/** A row of {@link USAGE_COLUMNS} as a usage, without its other columns. */
+/** A query's row as a usage, without its other columns. */
 export function usageOfRow(row: UsageRow): Usage {
   const sums = Object.fromEntries(Object.keys(NO_USAGE).map((name) => [name, row[name as keyof Usage]])) as UsageRow;
   return { ...sums, cost_usd: row.cost_usd === null ? null : roundDollars(row.cost_usd), estimated: row.estimated > 0 };

@@ -1,6 +1,7 @@
 /** What sessions did to files. A change is pending until it is committed or gone; then it stays as a touched file. */
 import type { Change } from "../../machines/change.ts";
 import type { Print } from "../../machines/print.ts";
+import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 /** A file in one worktree. */
@@ -89,7 +90,7 @@ export function dropChange(store: Store, change: StoredChange): void {
 
 /** The files that each session touched, sorted: in one family or in all. */
 export function touchedFiles(store: Store, root?: number): Map<number, string[]> {
-  const where = root === undefined ? "1" : "session IN (SELECT ref FROM sessions WHERE root = ?)";
+  const where = root === undefined ? "1" : `session IN ${FAMILY}`;
   const sql = `SELECT DISTINCT session, path FROM changes WHERE ${where} ORDER BY session, path`;
   const rows = store.all<{ session: number; path: string }>(sql, ...root === undefined ? [] : [root]);
   const groups = Map.groupBy(rows, ({ session }) => session);

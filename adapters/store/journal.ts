@@ -1,6 +1,7 @@
 /** What happened to each session, in order. No total is computed from it; the inspector and `export` read it. */
 import type { SessionEvent, SessionState } from "../../machines/session/events.ts";
 import type { Step } from "../../machines/session/step.ts";
+import { FAMILY } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 export type JournalEntry =
@@ -25,7 +26,7 @@ export function addEntry(store: Store, session: number, at: number, { kind, ...d
 
 /** A family's entries after the one with id `after`. */
 export function journalOf(store: Store, root: number, after = 0): JournalRow[] {
-  const sql = "SELECT * FROM journal WHERE session IN (SELECT ref FROM sessions WHERE root = ?) AND id > ? ORDER BY id";
+  const sql = `SELECT * FROM journal WHERE session IN ${FAMILY} AND id > ?2 ORDER BY id`;
   return store.all<{ id: number; session: number; at: number; kind: string; data: string }>(sql, root, after)
     .map(({ data, ...row }) => ({ ...row, ...JSON.parse(data) }) as JournalRow);
 }

@@ -20,7 +20,7 @@ export function splitTasks(store: Store): { ref: number; root: number; agent: Ag
 
 /** What one session's own calls between two times cost. Null if any of them has no cost. */
 export function costBetween(store: Store, session: number, from: number, until: number): number | null {
-  // Most calls are inside, so those outside are taken from the sums.
+  // Most calls are inside, so those outside are subtracted from the whole.
   const outside = "SELECT (cost NOT NULL) - (input NOT NULL), -cost FROM calls WHERE session = ?1";
   const sql = `SELECT iif(total(unpriced) = 0, total(cost), NULL) FROM (
     SELECT total(metered - priced) AS unpriced, ${SUMMED_COST} AS cost FROM sums WHERE session = ?1

@@ -138,7 +138,6 @@ export function moveFamily(store: Store, former: number, root: number, turn: num
   );
   for (const checkpoint of checkpoints) {
     addPart(store, checkpoint, root, turn);
-
     store.run(
       "UPDATE turns SET checkpoint = max(coalesce(checkpoint, ''), ?) WHERE session = ? AND number = ?",
       checkpoint,

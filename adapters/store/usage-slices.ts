@@ -1,5 +1,5 @@
 import type { Usage } from "../../machines/usage.ts";
-import { USAGE_COLUMNS, usageOfRow, type UsageRow } from "./calls.ts";
+import { usageOfRow, type UsageRow } from "./calls.ts";
 import type { Store } from "./store.ts";
 
 interface Labels {
@@ -11,15 +11,21 @@ interface Labels {
   at: number;
 }
 
+/** The columns of a {@link Usage}, summed over `calls`. */
+const USAGE_COLUMNS = `total(input) AS input_tokens, total(cacheRead) AS cache_read_tokens,
+  total(cacheWrite + cacheWrite1h) AS cache_creation_tokens, total(output) AS output_tokens,
+  iif(count(apiCalls) = count(*), total(apiCalls), NULL) AS api_call_count, count(*) - count(input) AS unknown_calls,
+  sum(cost) AS cost_usd, count(input) - count(cost) AS unpriced_calls, total(estimated) AS estimated`;
+
 /** Every time zone's days begin on a quarter of an hour. */
 const QUARTER_HOUR_MS = 15 * 60_000;
 
 /** The ledger summed as far as any grouping allows: by owner, model, branch and quarter of an hour. */
 export function usageSlices(store: Store): (Labels & { usage: Usage })[] {
   // The plus makes SQLite read the table in its own order, which is faster than through an index.
-  const sql = `SELECT owner.agent, root.id AS session, iif(owner.parent IS NULL, NULL, owner.id) AS task, sums.*
+  const sql = `SELECT owner.agent, root.id AS session, iif(owner.parent IS NULL, NULL, owner.id) AS task, slice.*
     FROM (SELECT session AS ref, model, branch, min(at) AS at, ${USAGE_COLUMNS} FROM calls
-      GROUP BY +session, model, branch, at / ${QUARTER_HOUR_MS}) AS sums
-    JOIN sessions AS owner ON owner.ref = sums.ref JOIN sessions AS root ON root.ref = owner.root`;
+      GROUP BY +session, model, branch, at / ${QUARTER_HOUR_MS}) AS slice
+    JOIN sessions AS owner ON owner.ref = slice.ref JOIN sessions AS root ON root.ref = owner.root`;
   return store.all<Labels & UsageRow>(sql).map((row) => ({ ...row, usage: usageOfRow(row) }));
 }

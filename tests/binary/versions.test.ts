@@ -146,8 +146,8 @@ test("a hook upgrades a version 1 store, whose subagents' tokens still count aga
   const { sandbox } = withStore();
   sandbox.write(".turnbook.json", '{ "budget": { "max_total_tokens": 55 } }');
   const session = new ClaudeSession(sandbox, { id: "session-1" }).prompt("Go on");
-  expect(JSON.stringify(trySpawn(session))).toContain("shared_budget_tokens");
-  expect(JSON.parse(sandbox.turnbook(["budget", "--json"])).sessions).toMatchObject([{ tokens: 55 }]);
+  expect(trySpawn(session)).toBe("shared_budget_tokens");
+  expect(sandbox.json(["budget"]).sessions).toMatchObject([{ tokens: 55 }]);
   expect(sandbox.faults()).toEqual([]);
   expectSound(sandbox);
 });

@@ -34,7 +34,7 @@ export function expectSound(sandbox) {
 }
 
 /** The sums that the store keeps are those of its calls. */
-export function expectSumsOfCalls(database) {
+function expectSumsOfCalls(database) {
   const rows = (sql) => database.prepare(sql).all().map(Object.values);
   expect(rows("SELECT * FROM sums WHERE calls != 0 OR input + cacheRead + cacheWrite + output + cost != 0")).toEqual(
     rows(`SELECT session, ifnull(turn, 0), count(*), count(input), count(cost), total(estimated), count(apiCalls),

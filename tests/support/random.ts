@@ -3,5 +3,5 @@ export function seeded(seed) {
   let state = seed >>> 0;
   const fraction = () => (state = Math.imul(state, 1664525) + 1013904223 >>> 0) / 2 ** 32;
   const below = (limit) => Math.floor(fraction() * limit);
-  return { below, chance: (share) => fraction() < share, pick: (items) => items[below(items.length)] };
+  return { fraction, below, chance: (share) => fraction() < share, pick: (items) => items[below(items.length)] };
 }
