@@ -1,49 +1,12 @@
 /** Turnbook's own settings: the repository's `.turnbook.json`, and the personal file that overrides it. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod/mini";
 import type { Budget } from "../machines/budget/caps.ts";
 import { Failure } from "./failure.ts";
 import { readJsonc } from "./jsonc-file.ts";
-import { type UserPrices, userPricesSchema } from "./prices/user-prices.ts";
+import { type SettingsFile, settingsSchema, type UserPrices } from "./settings-schemas.ts";
 import type { StorePaths } from "./store/paths.ts";
 import { readUserFile } from "./user-file.ts";
-
-const flagSchema = () => z.boolean({ error: "must be true or false" });
-
-function budgetSchema() {
-  const [dollars, whole] = ["must be a positive number", "must be a positive whole number"];
-  const cost = z.optional(z.number({ error: dollars }).check(z.gt(0, { error: dollars })));
-  const count = z.optional(z.int({ error: whole }).check(z.gt(0, { error: whole })));
-  return z.strictObject({
-    max_total_cost: cost,
-    max_total_tokens: count,
-    max_total_spawns: count,
-    max_task_cost: cost,
-    let_running_finish: z.optional(flagSchema()),
-  }, { error: "must be an object of caps" });
-}
-
-/** What makes each setting's schema. Every hook reads the settings, and makes only those that it finds. */
-const SETTINGS = {
-  $schema: () => z.string(),
-  trailer: flagSchema,
-  metadata_only: flagSchema,
-  redact_patterns: () =>
-    z.array(z.string({ error: "must be text" }), { error: "must be a list of regular expressions" }),
-  prices: userPricesSchema,
-  budget: budgetSchema,
-};
-
-/** One settings file. */
-export type SettingsFile = { [Name in keyof typeof SETTINGS]?: z.infer<ReturnType<typeof SETTINGS[Name]>> };
-
-function schemaFor(json: unknown): z.ZodMiniType<SettingsFile> {
-  const found = Object.entries(SETTINGS).filter(([name]) => Object.hasOwn(Object(json), name));
-  return z.strictObject(Object.fromEntries(found.map(([name, make]) => [name, make()])), {
-    error: "must be a JSON object",
-  });
-}
 
 const NO_FILE: SettingsFile = {};
 
@@ -100,7 +63,7 @@ export function asksForMetadataOnly(paths: StorePaths, root: string): boolean {
 function readSettingsFile(file: string): SettingsFile {
   const json = existsSync(file) ? readJsonc(file) : undefined;
   if (json === undefined) return NO_FILE;
-  const result = schemaFor(json).safeParse(json, { reportInput: true });
+  const result = settingsSchema.safeParse(json, { reportInput: true });
   if (result.success) return result.data;
   const issue = result.error.issues[0]!;
   if (issue.code === "unrecognized_keys") {

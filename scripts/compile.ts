@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { buildPage } from "../adapters/inspector/build-page.ts";
+import { precompiledSchemas } from "./precompiled-schemas.ts";
 
 /** The order in which hooks enter their functions, so that those lie together. `npm run order` records it anew. */
 export const ORDER_FOLDER: string = join(import.meta.dirname!, "order");
@@ -42,7 +43,7 @@ export async function compile({ outfile, bytecode, cross, recordsOrder }: Compil
     // XState's ES modules, from which what is unused can be left out.
     conditions: ["module"],
     define: { INSPECTOR_PAGE: JSON.stringify(buildPage()) },
-    plugins: [withoutFormatterTables],
+    plugins: [withoutFormatterTables, precompiledSchemas],
     // With the autoloads on, a hook would run the `bunfig.toml` preload of whatever repository it was started in.
     compile: { outfile: draft, autoloadBunfig: false, autoloadDotenv: false, ...cross, ...experimental },
   });

@@ -1,21 +1,6 @@
 /** Messages in the shape of Anthropic's API, which several agents' transcripts keep. */
-import * as z from "zod/mini";
 import type { Message } from "./agent.ts";
-import { maybeText } from "./payload.ts";
-
-/** One block of a message's content. */
-export const blockSchema = z.object({
-  type: maybeText,
-  text: maybeText,
-  id: maybeText,
-  name: maybeText,
-  input: z.optional(z.unknown()),
-  tool_use_id: maybeText,
-  is_error: z.nullish(z.boolean()),
-  content: z.optional(z.unknown()),
-});
-
-export type Block = z.infer<typeof blockSchema>;
+import { type Block, blockSchema } from "./schemas.ts";
 
 /** A message's content as blocks. Plain text is one block, and what is no block is left out. */
 export function blocksOf(content: unknown): Block[] {

@@ -1,16 +1,13 @@
 /** The pieces that every adapter uses to read what an agent wrote. */
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import { printOf } from "../../machines/print.ts";
 import { Failure } from "../failure.ts";
+import { fieldsSchema } from "./schemas.ts";
 
-/** An id that is safe as a file name and short enough to store. */
-export const safeId = z.string().check(z.regex(/^\w[\w.:@-]{0,199}$/));
-
-/** A string that may be null or left out. */
-export const maybeText = z.nullish(z.string());
-
-/** A token figure that may be null or left out. */
-export const maybeCount = z.nullish(z.int().check(z.gte(0)));
+/** An object's fields, and none for any other value. */
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return fieldsSchema.safeParse(value).data ?? {};
+}
 
 /** Parses agent input. The error names the field and none of the content, because it goes into the fault log. */
 export function parseInput<T>(schema: z.ZodMiniType<T>, input: unknown, what: string): T {

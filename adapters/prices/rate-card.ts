@@ -1,9 +1,9 @@
 import { flatRate, mapRate, type Period, type RateCard, type Rates, TOKEN_KINDS } from "../../machines/cost.ts";
 import { roundDollars } from "../../machines/usage.ts";
+import type { UserPrice, UserPrices } from "../settings-schemas.ts";
 import { listPrice } from "./list-price.ts";
 import { readingsOf, releaseStems } from "./model-names.ts";
 import { CLAUDE_CACHE_WRITE } from "./table-format.ts";
-import type { UserPrice, UserPrices } from "./user-prices.ts";
 
 const SETTING_OF = {
   input: "input",

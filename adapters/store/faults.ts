@@ -1,19 +1,11 @@
 /** The log of what went wrong in hooks, which must stay silent. `status` and `doctor` show it. */
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
-import * as z from "zod/mini";
 import { parseJson } from "../json-text.ts";
 import { redactFault } from "../redaction/fault.ts";
 import { readText } from "../text-file.ts";
+import { type Fault, faultSchema } from "./fault-schemas.ts";
 import type { StorePaths } from "./paths.ts";
 import { sideFolders, writeBesideStore } from "./side-files.ts";
-
-export interface Fault {
-  at: number;
-  /** The hook or reader that met it. */
-  source: string;
-  /** Holds no prompt, transcript or payload text, and is redacted in case it quotes a setting, a path or git. */
-  message: string;
-}
 
 const MAX_LOG_BYTES = 256 << 10;
 
@@ -38,9 +30,7 @@ export function logFault(paths: StorePaths, source: string, message: string): vo
 /** The logged faults, oldest first. */
 export function readFaults(paths: StorePaths): Fault[] {
   const lines = sideFolders(paths).flatMap(logsIn).flatMap((log) => readText(log)?.split("\n") ?? []);
-  if (lines.length === 0) return [];
-  const schema = z.object({ at: z.number(), source: z.string(), message: z.string() });
-  return lines.flatMap((line) => schema.safeParse(parseJson(line)).data ?? []).sort((a, b) => a.at - b.at);
+  return lines.flatMap((line) => faultSchema.safeParse(parseJson(line)).data ?? []).sort((a, b) => a.at - b.at);
 }
 
 export function clearFaults(paths: StorePaths): void {

@@ -1,7 +1,6 @@
 /** What was read of one agent's logs: counts and read positions, and no text. It outlives the logs themselves. */
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod/mini";
 import { digest } from "../../machines/digest.ts";
 import type { Cursor } from "../agents/agent.ts";
 import { Failure, unlessMissing } from "../failure.ts";
@@ -9,6 +8,7 @@ import { parseJson } from "../json-text.ts";
 import { writeAtomically } from "../text-file.ts";
 import { cacheFolder, home } from "../user-folders.ts";
 import { CallTable } from "./call-table.ts";
+import { headerSchema, versionSchema } from "./schemas.ts";
 
 /** How far a log was read. */
 export interface LogPosition {
@@ -55,23 +55,11 @@ export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Uint8Array[]
 export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
   const start = bytes.indexOf(10) + 1;
   const json = parseJson(bytes.toString("utf8", 0, start));
-  if ((z.object({ version: z.number() }).safeParse(json).data?.version ?? 0) > VERSION) {
+  if ((versionSchema.safeParse(json).data?.version ?? 0) > VERSION) {
     throw new Failure(`${name} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`);
   }
-  const header = z.object({
-    priceStamp: z.number(),
-    bytes: z.literal(bytes.length - start),
-    names: z.array(z.string()),
-    logs: z.record(
-      z.string(),
-      z.object({
-        size: z.number(),
-        cursor: z.unknown(),
-        lastRise: z.optional(z.object({ key: z.string(), at: z.number() })),
-      }),
-    ),
-  }).safeParse(json).data;
-  if (!header || start % 8 !== 0 || header.bytes % 8 !== 0) return null;
+  const header = headerSchema.safeParse(json).data;
+  if (header?.bytes !== bytes.length - start || start % 8 !== 0 || header.bytes % 8 !== 0) return null;
   const numbers = new Float64Array(bytes.buffer, bytes.byteOffset + start, header.bytes / 8);
   return { logs: header.logs, priceStamp: header.priceStamp, calls: new CallTable(numbers, header.names) };
 }

@@ -1,6 +1,6 @@
 /** Joins the pieces of a session's transcript, which its checkpoints hold one each. */
 import type { KeptSession } from "../../adapters/agents/agent.ts";
-import { safeId } from "../../adapters/agents/payload.ts";
+import { safeId } from "../../adapters/agents/schemas.ts";
 import { type Archive, checkpointRefs, readArchive } from "../../adapters/checkpoints/archive.ts";
 import { type Copy, readCopies } from "../../adapters/checkpoints/copies.ts";
 import { type Metadata, refOf, type SessionEntry, transcriptPath } from "../../adapters/checkpoints/format.ts";

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { AGENT_NAMES } from "../../adapters/agents/list.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 const LAYERS = ["commands", "recorder", "adapters", "machines"];
@@ -23,4 +24,20 @@ test.each(LAYERS)("%s imports nothing from the layers above it, the tests or the
 
 test("machines import nothing that reaches the outside world", () => {
   expect(importsOf("machines").filter(({ target }) => !/^(machines\/|xstate$)/.test(target))).toEqual([]);
+});
+
+test("what an agent's hook loads imports zod only in files of schemas, which the build compiles", () => {
+  const agents = AGENT_NAMES.map((name) => `adapters/agents/${name}/agent.ts`);
+  const entries = ["commands/hook.ts", "commands/agent-hook.ts", "recorder/agent-hook.ts", "recorder/budget/gate.ts"];
+  const loaded = new Set([...entries, ...agents]);
+  const withZod = [];
+  for (const file of loaded) {
+    if (!file.endsWith(".ts")) continue;
+    for (const { kind, path } of new Bun.Transpiler({ loader: "ts" }).scanImports(readFileSync(join(ROOT, file)))) {
+      if (kind === "import-statement" && path.startsWith(".")) loaded.add(join(dirname(file), path));
+      if (path.startsWith("zod")) withZod.push(file);
+    }
+  }
+  expect(withZod).toContain("adapters/settings-schemas.ts");
+  expect(withZod.filter((file) => !file.endsWith("schemas.ts"))).toEqual([]);
 });

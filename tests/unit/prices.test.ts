@@ -11,7 +11,7 @@ import { rateCard } from "../../adapters/prices/rate-card.ts";
 import { isPriced, periodsOf } from "../../adapters/prices/table-format.ts";
 import { savedTablePath, tableStamp } from "../../adapters/prices/table.ts";
 import { updatePrices } from "../../adapters/prices/update.ts";
-import { userPricesSchema } from "../../adapters/prices/user-prices.ts";
+import { settingsSchema } from "../../adapters/settings-schemas.ts";
 import { costOf } from "../../machines/cost.ts";
 
 const M = 1_000_000;
@@ -202,7 +202,7 @@ describe("the user's prices", () => {
     cacheRead: 1,
   }])(
     "are rejected as %j",
-    (price) => expect(userPricesSchema().safeParse({ m: price }).success).toBe(false),
+    (price) => expect(settingsSchema.safeParse({ prices: { m: price } }).success).toBe(false),
   );
 });
 

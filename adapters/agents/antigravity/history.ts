@@ -4,7 +4,8 @@ import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { timeOf } from "../payload.ts";
 import { conversationIn, geminiFolder } from "./brain.ts";
-import { promptText, type Step, stepSchema } from "./steps.ts";
+import { type Step, stepSchema } from "./schemas.ts";
+import { promptText } from "./steps.ts";
 
 /** Each step in its last version. */
 function stepsIn(lines: unknown[]): Step[] {

@@ -1,41 +1,12 @@
 /** Reads Antigravity's hook payloads. */
 import { existsSync } from "node:fs";
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Tool } from "../facts.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
+import { type Payload, payloadSchema, type ToolCall } from "./schemas.ts";
 import { promptText } from "./steps.ts";
-import {
-  editKey,
-  effectOf,
-  listArgument,
-  requestedRoles,
-  spawnDigest,
-  textArgument,
-  type ToolCall,
-  toolCallSchema,
-} from "./tools.ts";
-
-const maybeNumber = z.nullish(z.number());
-
-const payloadSchema = z.object({
-  conversationId: safeId,
-  transcriptPath: maybeText,
-  cwd: maybeText,
-  workspacePaths: z.nullish(z.array(z.string())),
-  modelName: maybeText,
-  lastUserInput: maybeText,
-  invocationNum: maybeNumber,
-  initialNumSteps: maybeNumber,
-  stepIdx: maybeNumber,
-  toolCall: z.nullish(toolCallSchema),
-  error: maybeText,
-  terminationReason: maybeText,
-  fullyIdle: z.nullish(z.boolean()),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
+import { editKey, effectOf, listArgument, requestedRoles, spawnDigest, textArgument } from "./tools.ts";
 
 /** The arguments that say what a call does, as opposed to what it writes. */
 const KEPT_ARGUMENTS = ["Path", "TargetFile", "CommandLine", "Recipient", "Action", "ConversationIds", "Subagents"];

@@ -1,27 +1,5 @@
 /** The steps of an Antigravity transcript, and how a tool's result is paired with its call. */
-import * as z from "zod/mini";
-import { maybeCount, maybeText } from "../payload.ts";
-import { type ToolCall, toolCallSchema } from "./tools.ts";
-
-/** A call with unreadable figures is still a call, of unknown size. */
-const figure = z.catch(maybeCount, null);
-
-export const stepSchema = z.object({
-  step_index: z.number(),
-  type: z.string(),
-  source: maybeText,
-  status: maybeText,
-  created_at: maybeText,
-  content: maybeText,
-  model: maybeText,
-  input_tokens: figure,
-  cache_read_tokens: figure,
-  cache_write_tokens: figure,
-  output_tokens: figure,
-  tool_calls: z.catch(z.nullish(z.array(toolCallSchema)), null),
-});
-
-export type Step = z.infer<typeof stepSchema>;
+import type { Step, ToolCall } from "./schemas.ts";
 
 const NOT_A_RESULT = [
   "USER_INPUT",

@@ -1,13 +1,12 @@
 /** Proves which conversation is whose subagent. No payload says so, and both sides must agree. */
-import * as z from "zod/mini";
 import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
 import { firstRow, searchFrom } from "../file-ends.ts";
 import type { JsonlCursor } from "../jsonl-reader.ts";
-import { maybeText } from "../payload.ts";
 import { brainOf, conversationIn, isConversationId, linkFile } from "./brain.ts";
-import { createdIds, followStep, sendersOf, stepSchema } from "./steps.ts";
+import { linkSchema, stepSchema } from "./schemas.ts";
+import { createdIds, followStep, sendersOf } from "./steps.ts";
 import { requestedRoles, type Role } from "./tools.ts";
 import type { Memo } from "./transcript.ts";
 
@@ -33,12 +32,9 @@ export const origin: NonNullable<Agent["origin"]> = (thread) => {
 function roleInLinkFile(file: string, child: string): Role | undefined {
   const text = readText(file);
   if (text === null) return undefined;
-  const link = z.object({
-    conversationId: z.literal(child),
-    subagentDescriptor: z.nullish(z.object({ typeName: maybeText, role: maybeText })),
-  }).safeParse(parseJson(text)).data;
-  return link &&
-    { type: link.subagentDescriptor?.typeName ?? null, description: link.subagentDescriptor?.role ?? null };
+  const link = linkSchema.safeParse(parseJson(text)).data;
+  if (link?.conversationId !== child) return undefined;
+  return { type: link.subagentDescriptor?.typeName ?? null, description: link.subagentDescriptor?.role ?? null };
 }
 
 function roleInLines(lines: string[], child: string): Role | undefined {

@@ -1,22 +1,11 @@
 /** Reads calls out of the title feed, which samples a conversation whenever its state changes. */
-import * as z from "zod/mini";
 import type { Agent } from "../agent.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
-import { feedFile, type Snapshot } from "./title-feed.ts";
+import { type Snapshot, snapshotSchema } from "./schemas.ts";
+import { feedFile } from "./title-feed.ts";
 
 /** The latest figures that the feed has shown. */
 type Memo = Omit<Snapshot, "at">;
-
-let schema: z.ZodMiniType<Snapshot> | undefined;
-
-function newSchema(): z.ZodMiniType<Snapshot> {
-  const count = z.int().check(z.gte(0));
-  return z.object({
-    at: z.number(),
-    total: z.nullable(count),
-    call: z.nullable(z.tuple([count, count, count, count])),
-  });
-}
 
 const read = jsonlReader<Memo>({ start: () => ({ total: null, call: null }), read: readSnapshot });
 
@@ -24,7 +13,7 @@ export const readSamples: NonNullable<Agent["readSamples"]> = (id, cursor, emit)
   read({ id, transcript: feedFile(id) }, cursor, (fact) => fact.kind === "call" && emit(fact.call));
 
 function readSnapshot({ row, memo, thread, emit }: Line<Memo>): void {
-  const { data } = (schema ??= newSchema()).safeParse(row);
+  const { data } = snapshotSchema.safeParse(row);
   if (!data) return;
   const { at, total, call } = data;
   // The first total holds the conversation's past, and one that went back has restarted: neither shows a rise.

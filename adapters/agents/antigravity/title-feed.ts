@@ -1,21 +1,11 @@
 /** The title feed: one file of token counts per conversation, in the user's cache. */
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as z from "zod/mini";
 import { now } from "../../clock.ts";
 import { cacheFolder } from "../../user-folders.ts";
 import { lastLines } from "../file-ends.ts";
-import { maybeCount } from "../payload.ts";
 import { isConversationId } from "./brain.ts";
-
-/** One line of the feed. */
-export interface Snapshot {
-  at: number;
-  /** The conversation's output so far. */
-  total: number | null;
-  /** The latest call. */
-  call: [input: number, cacheRead: number, cacheWrite: number, output: number] | null;
-}
+import { titleSchema } from "./schemas.ts";
 
 const KEPT_MS = 14 * 24 * 60 * 60_000;
 
@@ -29,20 +19,8 @@ export function feedFile(id: string): string {
 
 /** Keeps a title payload's token counts, unless they are a repeat. Anything else in it is dropped, as is garbage. */
 export function keepSnapshot(input: unknown): void {
-  const { data } = z.object({
-    conversation_id: z.string().check(z.refine(isConversationId)),
-    // `total_input_tokens` is left out: it is how full the context is, not what was used.
-    context_window: z.object({
-      total_output_tokens: maybeCount,
-      current_usage: z.nullish(z.object({
-        input_tokens: maybeCount,
-        cache_read_input_tokens: maybeCount,
-        cache_creation_input_tokens: maybeCount,
-        output_tokens: maybeCount,
-      })),
-    }),
-  }).safeParse(input);
-  if (!data) return;
+  const { data } = titleSchema.safeParse(input);
+  if (!data || !isConversationId(data.conversation_id)) return;
   const { total_output_tokens: total = null, current_usage: usage } = data.context_window;
   const call = [
     usage?.input_tokens,

@@ -1,9 +1,9 @@
 /** Antigravity's tools, in both generations of names. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { parseJson } from "../../json-text.ts";
 import type { Tool } from "../facts.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { fieldsOf, writtenLines } from "../payload.ts";
+import type { ToolCall } from "./schemas.ts";
 
 export const EDIT_TOOLS = [
   "write_file",
@@ -15,14 +15,6 @@ export const EDIT_TOOLS = [
   "delete_file",
   "notebook_edit",
 ];
-
-export const toolCallSchema = z.object({
-  name: z.string(),
-  id: maybeText,
-  args: z.catch(z.record(z.string(), z.unknown()), {}),
-});
-
-export type ToolCall = z.infer<typeof toolCallSchema>;
 
 /** What a subagent was asked to be. */
 export interface Role {
@@ -51,7 +43,7 @@ export function listArgument(args: ToolCall["args"], name: string): unknown[] | 
 /** The subagents that an `invoke_subagent` call asks for, in its single or its batch form. */
 export function requestedRoles({ args }: ToolCall): Role[] {
   return (listArgument(args, "Subagents") ?? [args]).map((item) => {
-    const fields = toolCallSchema.shape.args.parse(item);
+    const fields = fieldsOf(item);
     return { type: textArgument(fields, "TypeName"), description: textArgument(fields, "Role") };
   });
 }

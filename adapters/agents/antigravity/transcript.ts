@@ -4,8 +4,9 @@ import type { Edit } from "../facts.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { parseInput, timeOf } from "../payload.ts";
 import { isConversationId } from "./brain.ts";
-import { createdIds, followStep, promptText, sendersOf, type Step, stepSchema } from "./steps.ts";
-import { editKey, effectOf, spawnDigest, textArgument, type ToolCall } from "./tools.ts";
+import { type Step, stepSchema, type ToolCall } from "./schemas.ts";
+import { createdIds, followStep, promptText, sendersOf } from "./steps.ts";
+import { editKey, effectOf, spawnDigest, textArgument } from "./tools.ts";
 
 /** What is remembered of a tool call until its result comes. It is stored, so it holds none of the call's text. */
 interface OpenCall {

@@ -1,24 +1,17 @@
 import { join, sep } from "node:path";
-import * as z from "zod/mini";
 import { namesBelowAsync } from "../../folder-listing.ts";
 import { home } from "../../user-folders.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { resume } from "./resume.ts";
 import type { AgentHistory, Log, Message } from "../agent.ts";
-import { maybeText, timeOf } from "../payload.ts";
+import { timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
+import { keptRowSchema } from "./schemas.ts";
 import { reportingTask } from "./tools.ts";
 import { callKey } from "./transcript.ts";
 
-const row = z.object({
-  type: z.enum(["user", "assistant"]),
-  timestamp: maybeText,
-  isMeta: z.nullish(z.boolean()),
-  message: z.object({ content: z.unknown() }),
-});
-
 function messagesOf(line: unknown): Message[] {
-  const { data } = row.safeParse(line);
+  const { data } = keptRowSchema.safeParse(line);
   if (!data) return [];
   return blockMessages(data.message.content, timeOf(data.timestamp) ?? null, (text) => ({
     role: data.isMeta || reportingTask(text) !== undefined ? "system" : data.type,

@@ -1,30 +1,10 @@
 /** Reads Claude Code's hook payloads. */
-import * as z from "zod/mini";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Thread } from "../facts.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
+import { type Payload, payloadSchema, type ToolInput } from "./schemas.ts";
 import { subagentTranscript } from "./subagents.ts";
-import { parseToolInput, reportingTask, SPAWN_TOOLS, type ToolInput, toolOf } from "./tools.ts";
-
-const payloadSchema = z.object({
-  session_id: safeId,
-  transcript_path: maybeText,
-  cwd: maybeText,
-  prompt_id: maybeText,
-  prompt: maybeText,
-  source: maybeText,
-  reason: maybeText,
-  agent_id: z.nullish(safeId),
-  agent_type: maybeText,
-  agent_transcript_path: maybeText,
-  tool_name: maybeText,
-  tool_use_id: maybeText,
-  tool_input: z.optional(z.unknown()),
-  tool_response: z.catch(z.optional(z.object({ status: maybeText, agentId: z.nullish(safeId) })), undefined),
-  background_tasks: z.nullish(z.array(z.object({ id: maybeText, type: maybeText, status: maybeText }))),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
+import { parseToolInput, reportingTask, SPAWN_TOOLS, toolOf } from "./tools.ts";
 
 /** A subagent that is out of budget still needs these to hand in its result. */
 const REPORT_TOOLS = ["StructuredOutput", "SubagentHandback"];

@@ -1,17 +1,11 @@
 /** Rebuilds the files from which Claude Code continues a session. */
 import { join } from "node:path";
-import * as z from "zod/mini";
 import type { AgentHistory } from "../agent.ts";
 import { configFolder } from "./folders.ts";
+import { resumableSchema } from "./schemas.ts";
 
 /** A longer folder name is cut there and ends in a hash. */
 const LONGEST_NAME = 200;
-
-/** Only the conversation. Other rows can set the permission mode, which is not a checkpoint's to choose. */
-const rowSchema = z.union([
-  z.looseObject({ type: z.enum(["user", "assistant"]), uuid: z.string(), message: z.looseObject({}) }),
-  z.looseObject({ type: z.literal("system"), uuid: z.string(), subtype: z.literal("compact_boundary") }),
-]);
 
 export const resume: NonNullable<AgentHistory["resume"]> = ({ id, lines, tasks }, root) => {
   const folder = join(configFolder(), "projects");
@@ -40,7 +34,7 @@ function mended(lines: unknown[], sessionId: string, cwd: string): string {
   const seen = new Set<unknown>();
   let previous: string | null = null;
   return lines.flatMap((line) => {
-    const row = rowSchema.safeParse(line).data;
+    const row = resumableSchema.safeParse(line).data;
     if (!row || seen.has(row.uuid)) return [];
     const parentUuid = row.type === "system" ? null : seen.has(row.parentUuid) ? row.parentUuid : previous;
     seen.add(previous = row.uuid);

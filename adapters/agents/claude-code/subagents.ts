@@ -1,20 +1,12 @@
 /** Finds Claude Code's subagents on disk: `<session>/subagents/[workflows/<run>/]agent-<id>.jsonl`. */
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import * as z from "zod/mini";
 import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Agent } from "../agent.ts";
-import { maybeText, safeId } from "../payload.ts";
+import { metaSchema } from "./schemas.ts";
 
 const SUBAGENT_FILE = /^(.*)\/subagents\/(?:.*\/)?agent-([\w.-]+)\.jsonl$/;
-
-const meta = z.object({
-  agentType: maybeText,
-  description: maybeText,
-  toolUseId: maybeText,
-  parentAgentId: z.nullish(safeId),
-});
 
 /** Where a session keeps this subagent's transcript, whether or not it exists yet. */
 export function subagentTranscript(sessionTranscript: string, id: string): string {
@@ -44,7 +36,7 @@ export const origin: NonNullable<Agent["origin"]> = ({ transcript }) => {
   if (!sessionFolder) return null;
   const session = { id: basename(sessionFolder), transcript: `${sessionFolder}.jsonl` };
   // The file that names a nested subagent's parent is written a moment after the subagent starts.
-  const { data } = meta.safeParse(parseJson(readText(transcript.replace(/\.jsonl$/, ".meta.json")) ?? ""));
+  const { data } = metaSchema.safeParse(parseJson(readText(transcript.replace(/\.jsonl$/, ".meta.json")) ?? ""));
   if (!data) return { parent: session, provisional: true };
   const { parentAgentId: id } = data;
   return {

@@ -1,30 +1,15 @@
 /** Claude Code's tools, as hooks and transcripts both name them. */
-import * as z from "zod/mini";
 import type { Tool } from "../facts.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { writtenLines } from "../payload.ts";
+import { type ToolInput, toolInputSchema } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 export const SHELL_TOOLS = ["Bash", "PowerShell"];
 export const SPAWN_TOOLS = ["Agent", "Task", "Workflow"];
 
-const toolInput = z.object({
-  file_path: maybeText,
-  notebook_path: maybeText,
-  content: maybeText,
-  new_string: maybeText,
-  command: maybeText,
-  run_in_background: z.nullish(z.boolean()),
-  description: maybeText,
-  subagent_type: maybeText,
-  to: maybeText,
-  task_id: maybeText,
-});
-
-export type ToolInput = z.infer<typeof toolInput>;
-
 /** The arguments that matter here. Other tools may use the same names for anything, and then there are none. */
 export function parseToolInput(input: unknown): ToolInput {
-  return toolInput.safeParse(input).data ?? {};
+  return toolInputSchema.safeParse(input).data ?? {};
 }
 
 /** What a tool call does to files. */

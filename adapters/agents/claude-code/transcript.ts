@@ -1,13 +1,20 @@
 /** Reads Claude Code's transcripts, in today's format and those of 2.0 and early 2.1. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { areCounts, type Call, type Tokens } from "../../../machines/usage.ts";
-import { blockSchema } from "../content-blocks.ts";
 import type { Edit, FactOf } from "../facts.ts";
 import { jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
-import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
+import { parseInput, timeOf } from "../payload.ts";
 import { abridge } from "./abridge.ts";
+import {
+  type CallRow,
+  callRowSchema,
+  costStateSchema,
+  progressSchema,
+  type Row,
+  rowSchema,
+  type UsageFields,
+} from "./schemas.ts";
 import { isSubagentTranscript } from "./subagents.ts";
 import { EDIT_TOOLS, parseToolInput, reportingTask, toolOf } from "./tools.ts";
 
@@ -17,46 +24,6 @@ interface Memo {
   /** This build marks the row that starts a turn, so no other row is a prompt. */
   marksTurns: boolean;
 }
-
-/** Checked once they are all read, which is much cheaper than one by one. */
-const figure = z.nullish(z.number());
-
-const usageSchema = z.object({
-  input_tokens: figure,
-  output_tokens: figure,
-  cache_read_input_tokens: figure,
-  cache_creation_input_tokens: figure,
-  cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: figure, ephemeral_1h_input_tokens: figure })),
-});
-
-const callFields = {
-  uuid: maybeText,
-  timestamp: maybeText,
-  sessionId: maybeText,
-  requestId: maybeText,
-  requestSessionId: maybeText,
-  gitBranch: maybeText,
-};
-
-// A call with unreadable figures is still a call, of unknown size.
-const messageFields = { id: maybeText, model: maybeText, usage: z.catch(z.nullish(usageSchema), null) };
-
-const callRowSchema = z.object({ ...callFields, message: z.object(messageFields) });
-
-const rowSchema = z.object({
-  ...callFields,
-  promptId: maybeText,
-  turnPromptId: maybeText,
-  turnOrigin: maybeText,
-  isMeta: z.nullish(z.boolean()),
-  isSidechain: z.nullish(z.boolean()),
-  isCompactSummary: z.nullish(z.boolean()),
-  forkedFrom: z.optional(z.unknown()),
-  message: z.object({ ...messageFields, content: z.catch(z.union([z.array(blockSchema), z.string()]), []) }),
-});
-
-type CallRow = z.infer<typeof callRowSchema>;
-type Row = z.infer<typeof rowSchema>;
 
 /** Rows that old builds wrote as the user's, though nobody typed them as a prompt. */
 const NOT_A_PROMPT = /^\s*(<(command-name|local-command|bash-|system-reminder)|\[Request interrupted)/;
@@ -126,7 +93,7 @@ function callOf({ message, requestId, uuid, timestamp }: CallRow): Call | null {
   };
 }
 
-function tokensOf(usage: z.infer<typeof usageSchema>): Tokens | null {
+function tokensOf(usage: UsageFields): Tokens | null {
   if (typeof (usage.input_tokens ?? usage.output_tokens) !== "number") return null;
   const cacheWrite1h = usage.cache_creation?.ephemeral_1h_input_tokens ?? 0;
   const untiered = (usage.cache_creation_input_tokens ?? 0) - cacheWrite1h;
@@ -174,15 +141,9 @@ function startsTurn(line: Line<Memo>, row: Row, text: string): boolean {
   return !row.isMeta && !NOT_A_PROMPT.test(text);
 }
 
-let progressSchema: ReturnType<typeof newProgressSchema> | undefined;
-
-function newProgressSchema() {
-  return z.object({ data: z.object({ agentId: z.nullish(safeId), message: callRowSchema }) });
-}
-
 /** Old builds relay a subagent's rows through its parent's file, and may write them nowhere else. */
 function readProgress({ row, emit, callsOnly }: Line<Memo>): void {
-  const { data } = (progressSchema ??= newProgressSchema()).safeParse(row).data ?? {};
+  const { data } = progressSchema.safeParse(row).data ?? {};
   const call = data?.message.message.usage && callOf(data.message);
   if (!call) return;
   const about = data.agentId ? { id: data.agentId, transcript: null } : undefined;
@@ -194,7 +155,6 @@ function readProgress({ row, emit, callsOnly }: Line<Memo>): void {
 }
 
 function readCostState({ row, emit }: Line<Memo>): void {
-  const schema = z.object({ totalCostUSD: z.number().check(z.gte(0)), startTime: z.nullish(z.number()) });
-  const { totalCostUSD, startTime } = parseInput(schema, row, "cost-state row");
+  const { totalCostUSD, startTime } = parseInput(costStateSchema, row, "cost-state row");
   emit({ kind: "cost", usd: totalCostUSD, since: startTime ?? null });
 }

@@ -1,45 +1,16 @@
 import { join } from "node:path";
-import * as z from "zod/mini";
 import { namesBelowAsync } from "../../folder-listing.ts";
 import type { AgentHistory, Log, Message } from "../agent.ts";
 import { textOf } from "../content-blocks.ts";
-import { maybeText, timeOf } from "../payload.ts";
+import { timeOf } from "../payload.ts";
 import { codexHome } from "./folders.ts";
 import { metaOf } from "./rollouts.ts";
 import { restoration } from "./resume.ts";
-
-const parts = z.catch(z.array(z.object({ text: maybeText })), []);
-
-const item = z.object({
-  type: z.string(),
-  content: parts,
-  command: z.catch(z.array(z.string()), []),
-  aggregated_output: maybeText,
-  changes: z.catch(z.record(z.string(), z.unknown()), {}),
-  stdout: maybeText,
-  stderr: maybeText,
-  server: maybeText,
-  tool: maybeText,
-  arguments: z.optional(z.unknown()),
-  result: z.catch(z.nullish(z.object({ content: parts })), null),
-  query: maybeText,
-});
-
-const row = z.object({
-  timestamp: maybeText,
-  payload: z.object({
-    type: z.string(),
-    item: z.optional(item),
-    content: parts,
-    name: maybeText,
-    arguments: maybeText,
-    output: z.catch(maybeText, null),
-  }),
-});
+import { type KeptItem, type KeptRow, keptRowSchema } from "./schemas.ts";
 
 type Said = [role: Message["role"], text: string | null | undefined];
 
-function saidInItem(done: z.infer<typeof item>): Said[] {
+function saidInItem(done: KeptItem): Said[] {
   switch (done.type) {
     case "UserMessage":
       return [["user", textOf(done.content)]];
@@ -64,7 +35,7 @@ function saidInItem(done: z.infer<typeof item>): Said[] {
   }
 }
 
-function saidIn({ type, item, content, name, arguments: input, output }: z.infer<typeof row>["payload"]): Said[] {
+function saidIn({ type, item, content, name, arguments: input, output }: KeptRow["payload"]): Said[] {
   if (type === "item_completed" && item) return saidInItem(item);
   if (type === "agent_message") return [["system", textOf(content)]];
   if (type === "function_call") return [["tool_call", `${name} ${input}`]];
@@ -72,7 +43,7 @@ function saidIn({ type, item, content, name, arguments: input, output }: z.infer
 }
 
 function messagesOf(line: unknown): Message[] {
-  const { data } = row.safeParse(line);
+  const { data } = keptRowSchema.safeParse(line);
   if (!data) return [];
   const at = timeOf(data.timestamp) ?? null;
   return saidIn(data.payload).flatMap(([role, text]) => text ? [{ role, text, at }] : []);

@@ -1,32 +1,12 @@
 /** Reads Codex's hook payloads. */
 import { posix } from "node:path";
-import * as z from "zod/mini";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Tool } from "../facts.ts";
 import { patchEdits, patchHeaders } from "../patch-files.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { metaOf, pathAlias } from "./rollouts.ts";
+import { type Payload, payloadSchema } from "./schemas.ts";
 import { agentTool } from "./tools.ts";
-
-const payloadSchema = z.object({
-  session_id: safeId,
-  transcript_path: maybeText,
-  cwd: maybeText,
-  model: maybeText,
-  turn_id: maybeText,
-  prompt: maybeText,
-  source: maybeText,
-  agent_id: z.nullish(safeId),
-  agent_type: maybeText,
-  agent_transcript_path: maybeText,
-  tool_name: maybeText,
-  tool_use_id: maybeText,
-  parent_tool_use_id: maybeText,
-  // Other tools may use the same names for anything.
-  tool_input: z.catch(z.optional(z.object({ command: maybeText, target: maybeText, id: maybeText })), undefined),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
 
 export function observe(event: string, input: unknown): Observation {
   const payload = parseInput(payloadSchema, input, "not a Codex payload");

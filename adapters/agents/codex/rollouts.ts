@@ -1,36 +1,13 @@
 /** Finds Codex's transcripts, `sessions/YYYY/MM/DD/rollout-<time>-<thread id>.jsonl`, and reads their first lines. */
 import { basename, dirname, join } from "node:path";
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { namesIn } from "../../folder-listing.ts";
 import type { Agent } from "../agent.ts";
 import type { Thread } from "../facts.ts";
 import { firstRow } from "../file-ends.ts";
-import { maybeCount, maybeText, safeId } from "../payload.ts";
+import { type Meta, metaSchema } from "./schemas.ts";
 
 const DAY_MS = 86_400_000;
-
-/** A `session_meta` line, without the system prompt. */
-export const metaLine = z.lazy(() =>
-  z.object({
-    timestamp: maybeText,
-    ordinal: maybeCount,
-    type: z.literal("session_meta"),
-    payload: z.object({
-      id: safeId,
-      session_id: z.nullish(safeId),
-      parent_thread_id: z.nullish(safeId),
-      forked_from_id: z.nullish(safeId),
-      agent_path: maybeText,
-      agent_role: maybeText,
-      cwd: maybeText,
-      git: z.nullish(z.object({ branch: maybeText })),
-      subagent_history_start_ordinal: maybeCount,
-    }),
-  })
-);
-
-type Meta = z.infer<typeof metaLine>["payload"];
 
 /** The line holds the system prompt and never changes, and several questions in a row are about the same one. */
 let lastRead: { transcript: string; meta: Meta | undefined } | undefined;
@@ -38,7 +15,7 @@ let lastRead: { transcript: string; meta: Meta | undefined } | undefined;
 /** What a transcript's first line says of its thread, or undefined while there is no such line. */
 export function metaOf(transcript: string): Meta | undefined {
   if (lastRead?.transcript !== transcript || !lastRead.meta) {
-    lastRead = { transcript, meta: metaLine.safeParse(firstRow(transcript)).data?.payload };
+    lastRead = { transcript, meta: metaSchema.safeParse(firstRow(transcript)).data?.payload };
   }
   return lastRead.meta;
 }

@@ -1,13 +1,13 @@
 /** Reads Codex's transcripts. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import type { Agent } from "../agent.ts";
 import type { Edit } from "../facts.ts";
 import { inclusiveTokens } from "../inclusive-tokens.ts";
 import { type JsonlCursor, jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { addedLines } from "../patch-files.ts";
-import { maybeCount, maybeText, parseInput, safeId, timeOf, writtenLines } from "../payload.ts";
-import { metaLine, metaOf, pathAlias, threadsNear } from "./rollouts.ts";
+import { parseInput, timeOf, writtenLines } from "../payload.ts";
+import { metaOf, pathAlias, threadsNear } from "./rollouts.ts";
+import { changesSchema, itemSchema, metaSchema, type Row, rowSchema, usageRowSchema } from "./schemas.ts";
 import { agentTool } from "./tools.ts";
 
 interface Memo {
@@ -22,67 +22,6 @@ interface Memo {
 }
 
 const MAX_REMEMBERED = 200;
-
-const rowSchema = z.object({
-  timestamp: maybeText,
-  ordinal: maybeCount,
-  type: maybeText,
-  payload: z.catch(
-    z.object({
-      type: maybeText,
-      turn_id: maybeText,
-      name: maybeText,
-      call_id: maybeText,
-      item: z.optional(z.unknown()),
-      error: z.optional(z.unknown()),
-      output: z.optional(z.unknown()),
-    }),
-    {},
-  ),
-});
-
-type Row = z.infer<typeof rowSchema>;
-
-const usageRow = z.lazy(() =>
-  z.object({
-    timestamp: maybeText,
-    ordinal: maybeCount,
-    payload: z.object({
-      thread_id: maybeText,
-      response_id: maybeText,
-      model: maybeText,
-      // A call with unreadable figures is still a call, of unknown size.
-      usage: z.catch(
-        z.nullish(z.object({
-          input_tokens: maybeCount,
-          cached_input_tokens: maybeCount,
-          cache_write_input_tokens: maybeCount,
-          output_tokens: maybeCount,
-        })),
-        null,
-      ),
-    }),
-  })
-);
-
-const itemSchema = z.lazy(() =>
-  z.object({
-    type: z.string(),
-    id: maybeText,
-    status: maybeText,
-    content: z.catch(z.array(z.object({ text: maybeText })), []),
-    changes: z.optional(z.unknown()),
-    kind: z.optional(z.unknown()),
-    tool: maybeText,
-    prompt: maybeText,
-    agent_thread_id: z.nullish(safeId),
-    receiver_thread_ids: z.nullish(z.array(safeId)),
-  })
-);
-
-const changesSchema = z.lazy(() =>
-  z.record(z.string(), z.object({ content: maybeText, type: maybeText, unified_diff: maybeText, move_path: maybeText }))
-);
 
 export const read = jsonlReader<Memo>({
   start: () => ({ own: null, subagents: [], delegations: [] }),
@@ -109,7 +48,7 @@ function keep({ text, emit }: Line<Memo>): void {
 
 function readMeta({ row, memo, emit }: Line<Memo>): void {
   if (memo.own) return;
-  const meta = parseInput(metaLine, row, "session_meta line");
+  const meta = parseInput(metaSchema, row, "session_meta line");
   const { id, session_id, agent_path, parent_thread_id, forked_from_id, subagent_history_start_ordinal } = meta.payload;
   memo.own = { isSubagent: !!parent_thread_id, firstOrdinal: subagent_history_start_ordinal ?? 0 };
   if (forked_from_id && !parent_thread_id) emit({ kind: "fork", of: forked_from_id });
@@ -118,7 +57,7 @@ function readMeta({ row, memo, emit }: Line<Memo>): void {
 }
 
 function readUsage(line: Line<Memo>): void {
-  const { timestamp, ordinal, payload } = parseInput(usageRow, line.row, "usage line");
+  const { timestamp, ordinal, payload } = parseInput(usageRowSchema, line.row, "usage line");
   const { thread_id, response_id, model, usage } = payload;
   const owner = thread_id ?? line.thread.id;
   const tokens = inclusiveTokens({

@@ -8,7 +8,8 @@ import { realPath } from "../../git/repository.ts";
 import { isOurs } from "../../install/hook-line.ts";
 import { readJsonc } from "../../jsonc-file.ts";
 import { readText } from "../../text-file.ts";
-import { maybeText, parseInput } from "../payload.ts";
+import { parseInput } from "../payload.ts";
+import { maybeText } from "../schemas.ts";
 import { codexHome } from "./folders.ts";
 
 const configSchema = z.object({

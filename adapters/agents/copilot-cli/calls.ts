@@ -1,23 +1,7 @@
 /** Copilot CLI's model calls, which its transcript and its usage table both list. */
-import * as z from "zod/mini";
 import type { Call } from "../../../machines/usage.ts";
 import { inclusiveTokens } from "../inclusive-tokens.ts";
-import { maybeCount, maybeText } from "../payload.ts";
-
-/** One call's figures. Its input includes cache reads and writes. */
-export const usageSchema = z.lazy(() =>
-  z.object({
-    model: maybeText,
-    inputTokens: z.catch(maybeCount, null),
-    outputTokens: z.catch(maybeCount, null),
-    cacheReadTokens: z.catch(maybeCount, null),
-    cacheWriteTokens: z.catch(maybeCount, null),
-    timeToFirstTokenMs: z.catch(z.nullish(z.number()), null),
-    accounting: z.nullish(z.object({ sourceSessionId: maybeText, sequence: maybeCount })),
-  })
-);
-
-type Usage = z.infer<typeof usageSchema>;
+import type { Usage } from "./schemas.ts";
 
 /**
  * The key that both lists give a call of `owner`, or null where it was not timed. They share no id and their timestamps

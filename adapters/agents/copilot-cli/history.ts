@@ -1,26 +1,14 @@
 import { existsSync } from "node:fs";
-import * as z from "zod/mini";
 import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
-import { maybeText, timeOf } from "../payload.ts";
+import { timeOf } from "../payload.ts";
 import { sessionsFolder, transcriptOf } from "./folders.ts";
+import { keptRowSchema } from "./schemas.ts";
 import { isNotification } from "./tools.ts";
 import { resume } from "./resume.ts";
 
-const row = z.object({
-  type: z.string(),
-  timestamp: maybeText,
-  data: z.object({
-    content: maybeText,
-    summaryContent: maybeText,
-    toolRequests: z.nullish(z.array(z.object({ name: z.string(), arguments: z.optional(z.unknown()) }))),
-    result: z.nullish(z.object({ content: maybeText })),
-    error: z.nullish(z.object({ message: maybeText })),
-  }),
-});
-
 function messagesOf(line: unknown): Message[] {
-  const parsed = row.safeParse(line).data;
+  const parsed = keptRowSchema.safeParse(line).data;
   if (!parsed) return [];
   const { content, summaryContent, toolRequests, result, error } = parsed.data;
   const at = timeOf(parsed.timestamp) ?? null;

@@ -1,31 +1,14 @@
 /** Reads Copilot CLI's hook payloads. They have a timestamp, but no id for a turn or a tool call. */
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Thread, Tool } from "../facts.ts";
 import { patchHeaders } from "../patch-files.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { transcriptOf } from "./folders.ts";
-import { editsOf, isNotification, parseArguments, SHELL_TOOLS, taskKey, type ToolArguments } from "./tools.ts";
-
-const payloadSchema = z.object({
-  sessionId: safeId,
-  timestamp: z.nullish(z.number()),
-  cwd: maybeText,
-  transcriptPath: maybeText,
-  prompt: maybeText,
-  reason: maybeText,
-  agentId: z.nullish(safeId),
-  agentType: maybeText,
-  parentAgentId: z.nullish(safeId),
-  toolName: maybeText,
-  toolArgs: z.optional(z.unknown()),
-  toolResult: z.nullish(z.object({ resultType: maybeText, textResultForLlm: maybeText })),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
+import { type Payload, payloadSchema, type ToolArguments } from "./schemas.ts";
+import { editsOf, isNotification, parseArguments, SHELL_TOOLS, taskKey } from "./tools.ts";
 
 /** A subagent that is out of budget may still collect what its own subagents found. */
 const REPORT_TOOLS = ["read_agent", "list_agents", "task_complete"];

@@ -1,28 +1,13 @@
 /** Copilot CLI's tools, as hooks and transcripts both name them. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { parseJson } from "../../json-text.ts";
 import type { Edit } from "../facts.ts";
 import { patchEdits } from "../patch-files.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { fieldsOf, writtenLines } from "../payload.ts";
+import { argumentsSchema, type ToolArguments } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["create", "edit", "str_replace", "str_replace_editor", "apply_patch"];
 export const SHELL_TOOLS = ["bash", "powershell"];
-
-const argumentsSchema = z.lazy(() =>
-  z.object({
-    path: maybeText,
-    file_text: maybeText,
-    new_str: maybeText,
-    input: maybeText,
-    command: maybeText,
-    mode: maybeText,
-    detach: z.nullish(z.boolean()),
-    agent_id: maybeText,
-  })
-);
-
-export type ToolArguments = z.infer<typeof argumentsSchema>;
 
 /** The arguments that matter here, with a patch as `input`. Other tools may use the same names for anything. */
 export function parseArguments(given: unknown): ToolArguments {
@@ -41,7 +26,7 @@ export function editsOf(name: string, { path, file_text, new_str, input, command
 /** Stands for a `task` call in hooks and the transcript alike, since only the transcript has its id. */
 export function taskKey(given: unknown): string {
   const fields = typeof given === "string" ? parseJson(given) : given;
-  const { name, description, prompt } = z.record(z.string(), z.unknown()).safeParse(fields).data ?? {};
+  const { name, description, prompt } = fieldsOf(fields);
   return `task:${digest(JSON.stringify([name, description, prompt]))}`;
 }
 

@@ -1,11 +1,19 @@
 /** Reads Copilot CLI's transcripts. A subagent's lines are in its root's file, marked with its id. */
-import * as z from "zod/mini";
 import type { Edit, Fact } from "../facts.ts";
 import { firstRow } from "../file-ends.ts";
 import { jsonlReader, type Line, typeOf } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
-import { maybeText, parseInput, safeId, timeOf } from "../payload.ts";
-import { callOf, sharedKey, usageSchema } from "./calls.ts";
+import { parseInput, timeOf } from "../payload.ts";
+import { callOf, sharedKey } from "./calls.ts";
+import {
+  firstRowSchema,
+  messageSchema,
+  resultSchema,
+  type Row,
+  rowSchema,
+  startSchema,
+  usageSchema,
+} from "./schemas.ts";
 import { EDIT_TOOLS, editsOf, isNotification, parseArguments, taskKey } from "./tools.ts";
 
 interface Memo {
@@ -24,48 +32,8 @@ interface Memo {
 /** How many calls back one with the same figures and the same wait is looked for. */
 const TWIN_REACH = 16;
 
-const rowSchema = z.lazy(() =>
-  z.object({
-    type: z.string(),
-    id: maybeText,
-    timestamp: maybeText,
-    agentId: z.nullish(safeId),
-    data: z.record(z.string(), z.unknown()),
-  })
-);
-
-type Row = z.infer<typeof rowSchema>;
-
 /** A line whose facts are about the session or subagent that wrote it. */
 type Entry = Line<Memo> & { row: Row };
-
-const messageSchema = z.lazy(() =>
-  z.object({
-    content: maybeText,
-    messageId: maybeText,
-    source: maybeText,
-    isAutopilotContinuation: z.nullish(z.boolean()),
-    toolRequests: z.nullish(
-      z.array(z.object({ toolCallId: z.string(), name: z.string(), arguments: z.optional(z.unknown()) })),
-    ),
-  })
-);
-
-const resultSchema = z.lazy(() =>
-  z.object({
-    toolCallId: z.string(),
-    success: z.nullish(z.boolean()),
-    fileEdits: z.nullish(z.array(z.object({ path: z.string() }))),
-    result: z.nullish(z.object({ content: maybeText })),
-    error: z.nullish(z.object({ message: maybeText })),
-  })
-);
-
-const startSchema = z.lazy(() =>
-  z.object({ toolCallId: maybeText, agentType: maybeText, agentDescription: maybeText, parentId: z.nullish(safeId) })
-);
-
-const firstRowSchema = z.lazy(() => z.object({ data: z.object({ context: z.object({ branch: maybeText }) }) }));
 
 /** Every other kind of line is bookkeeping, or the system prompt, which is not ours to keep. */
 const READERS = new Map<unknown, (entry: Entry) => void>([

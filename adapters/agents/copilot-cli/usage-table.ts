@@ -1,9 +1,9 @@
 /** Reads the table in which Copilot CLI notes each call at once, while its transcript waits in a buffer. */
-import * as z from "zod/mini";
 import { query } from "../agent-database.ts";
 import type { Fact } from "../facts.ts";
-import { safeId, timeOf } from "../payload.ts";
-import { callOf, sharedKey, usageSchema } from "./calls.ts";
+import { timeOf } from "../payload.ts";
+import { callOf, sharedKey } from "./calls.ts";
+import { usageRowSchema, usageSchema } from "./schemas.ts";
 
 /** Only the conversations' own calls, whose owners the transcript is known to name in the same way. */
 const QUERY = `SELECT id, agent_id, created_at, model, input_tokens AS inputTokens, output_tokens AS outputTokens,
@@ -11,12 +11,10 @@ const QUERY = `SELECT id, agent_id, created_at, model, input_tokens AS inputToke
   time_to_first_token_ms AS timeToFirstTokenMs FROM assistant_usage_events
   WHERE session_id = ? AND id > ? AND initiator IN ('user', 'agent', 'sub-agent') ORDER BY id`;
 
-const rowSchema = z.lazy(() => z.object({ id: z.number(), agent_id: z.nullable(safeId), created_at: z.string() }));
-
 /** Emits the session's calls in the rows after `lastRow`, and gives the last row now. */
 export function readUsageTable(file: string, sessionId: string, lastRow: number, emit: (fact: Fact) => void): number {
   for (const row of rowsAfter(file, sessionId, lastRow)) {
-    const { data } = rowSchema.safeParse(row);
+    const { data } = usageRowSchema.safeParse(row);
     const usage = usageSchema.safeParse(row).data;
     const key = data && usage && sharedKey(data.agent_id ?? sessionId, usage);
     if (!key) continue;

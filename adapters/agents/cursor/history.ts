@@ -3,7 +3,8 @@ import { namesBelow, namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { cursorFolder, ownerOf } from "./folders.ts";
-import { promptText, rowSchema } from "./transcript.ts";
+import { rowSchema } from "./schemas.ts";
+import { promptText } from "./transcript.ts";
 
 function messagesOf(line: unknown): Message[] {
   const { role, message } = rowSchema.safeParse(line).data ?? {};

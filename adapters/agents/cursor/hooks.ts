@@ -1,48 +1,15 @@
 /** Reads Cursor's hook payloads. */
 import { basename } from "node:path";
-import * as z from "zod/mini";
 import type { Call } from "../../../machines/usage.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation, Thread, Tool } from "../facts.ts";
 import { inclusiveTokens } from "../inclusive-tokens.ts";
-import { maybeCount, maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { ownerOf, transcriptIn } from "./folders.ts";
+import { type Payload, payloadSchema } from "./schemas.ts";
 import { briefOf } from "./subagents.ts";
-import { editOf, SPAWN_TOOLS, toolInputSchema, toolOf } from "./tools.ts";
+import { editOf, SPAWN_TOOLS, toolOf } from "./tools.ts";
 import { latestPrompt } from "./transcript.ts";
-
-/** A turn with unreadable figures is still a turn, of unknown size. */
-const figure = z.catch(maybeCount, null);
-const maybeList = z.nullish(z.array(z.string()));
-
-const payloadSchema = z.object({
-  conversation_id: safeId,
-  generation_id: maybeText,
-  model: maybeText,
-  model_id: maybeText,
-  workspace_roots: maybeList,
-  transcript_path: maybeText,
-  cwd: maybeText,
-  prompt: maybeText,
-  tool_name: maybeText,
-  tool_use_id: maybeText,
-  tool_input: z.catch(toolInputSchema, {}),
-  file_path: maybeText,
-  status: maybeText,
-  // Not a `safeId`: it holds a newline.
-  subagent_id: z.nullish(z.string().check(z.maxLength(200))),
-  subagent_type: maybeText,
-  tool_call_id: maybeText,
-  task: maybeText,
-  description: maybeText,
-  modified_files: maybeList,
-  input_tokens: figure,
-  output_tokens: figure,
-  cache_read_tokens: figure,
-  cache_write_tokens: figure,
-});
-
-type Payload = z.infer<typeof payloadSchema>;
 
 export function observe(event: string, input: unknown): Observation | null {
   if (event === "workspaceOpen") return null;

@@ -1,20 +1,12 @@
 /** Cursor's tools, as its hooks name them. */
-import * as z from "zod/mini";
 import type { Tool } from "../facts.ts";
-import { maybeText } from "../payload.ts";
+import type { ToolInput } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["Write", "StrReplace", "Delete"];
 export const SPAWN_TOOLS = ["Task", "Subagent"];
 
-export const toolInputSchema = z.object({
-  file_path: maybeText,
-  path: maybeText,
-  command: maybeText,
-  resume: maybeText,
-});
-
 /** What a tool call does to files. */
-export function toolOf(key: string | null, name: string, input: z.infer<typeof toolInputSchema>): Tool {
+export function toolOf(key: string | null, name: string, input: ToolInput): Tool {
   if (name === "Shell") return { key, shell: { command: input.command ?? "" } };
   const path = input.file_path ?? input.path;
   return path && EDIT_TOOLS.includes(name) ? editOf(path) : { key };

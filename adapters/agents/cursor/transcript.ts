@@ -1,20 +1,13 @@
 /** Reads Cursor's transcripts. They hold no ids, times, tool results or usage, so turns and files come from hooks. */
-import * as z from "zod/mini";
 import { parseJson } from "../../json-text.ts";
 import type { Reader } from "../agent.ts";
 import { textOf } from "../content-blocks.ts";
 import { lastLines } from "../file-ends.ts";
 import { jsonlReader } from "../jsonl-reader.ts";
 import { passLines } from "../pass-lines.ts";
-import { maybeText, parseInput } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { onDisk, ownerOf } from "./folders.ts";
-
-export const rowSchema = z.object({
-  role: maybeText,
-  type: maybeText,
-  status: maybeText,
-  message: z.nullish(z.object({ content: z.optional(z.unknown()) })),
-});
+import { rowSchema } from "./schemas.ts";
 
 const PROMPT_WINDOW_BYTES = 64 << 10;
 

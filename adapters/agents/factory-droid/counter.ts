@@ -1,24 +1,12 @@
 /** Reads a session's running total from `<session>.settings.json`. */
 import { statSync } from "node:fs";
-import * as z from "zod/mini";
 import type { Call } from "../../../machines/usage.ts";
 import { unlessMissing } from "../../failure.ts";
 import { parseJson } from "../../json-text.ts";
 import { readText } from "../../text-file.ts";
 import type { Thread } from "../facts.ts";
-import { maybeCount, maybeText } from "../payload.ts";
 import { counterFile } from "./folders.ts";
-
-// `inclusiveTokenUsage` would count Workers twice, and `thinkingTokens` is a part of `outputTokens`.
-const counterSchema = z.object({
-  model: maybeText,
-  tokenUsage: z.object({
-    inputTokens: maybeCount,
-    outputTokens: maybeCount,
-    cacheCreationTokens: maybeCount,
-    cacheReadTokens: maybeCount,
-  }),
-});
+import { counterSchema } from "./schemas.ts";
 
 /** The counter file's version, and its reading unless that is the version already `seen` or holds none. */
 export function readCounter(

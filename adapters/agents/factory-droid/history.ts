@@ -4,8 +4,8 @@ import type { AgentHistory, Message } from "../agent.ts";
 import { blockMessages } from "../content-blocks.ts";
 import { timeOf } from "../payload.ts";
 import { factoryFolder } from "./folders.ts";
+import { rowSchema } from "./schemas.ts";
 import { promptText } from "./tools.ts";
-import { rowSchema } from "./transcript.ts";
 import { origin } from "./workers.ts";
 
 function messagesOf(line: unknown): Message[] {

@@ -1,29 +1,11 @@
 /** Reads Droid's hook payloads. */
-import * as z from "zod/mini";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation } from "../facts.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { relativeOf, transcriptOf } from "./folders.ts";
+import { type Payload, payloadSchema, type ToolInput } from "./schemas.ts";
 import { openTaskCall } from "./task-calls.ts";
-import { parseToolInput, promptText, type ToolInput, toolOf, withoutContents } from "./tools.ts";
-
-const payloadSchema = z.object({
-  session_id: safeId,
-  transcript_path: maybeText,
-  cwd: maybeText,
-  calling_session_id: z.catch(z.optional(safeId), undefined),
-  source: maybeText,
-  reason: maybeText,
-  prompt: maybeText,
-  has_images: z.nullish(z.boolean()),
-  notification_type: maybeText,
-  tool_name: maybeText,
-  tool_use_id: maybeText,
-  tool_input: z.optional(z.unknown()),
-  tool_response: z.catch(z.optional(z.object({ success: z.boolean() })), undefined),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
+import { parseToolInput, promptText, toolOf, withoutContents } from "./tools.ts";
 
 export function observe(event: string, input: unknown): Observation {
   const payload = parseInput(payloadSchema, inSnakeCase(input), "not a Factory Droid payload");

@@ -1,9 +1,9 @@
 /** Finds the id of a `Task` call whose hook has none. */
-import * as z from "zod/mini";
 import { parseJson } from "../../json-text.ts";
 import { blocksOf } from "../content-blocks.ts";
 import { lastLines } from "../file-ends.ts";
-import { rowSchema } from "./transcript.ts";
+import { fieldsOf } from "../payload.ts";
+import { rowSchema } from "./schemas.ts";
 
 const WINDOW_BYTES = 256 << 10;
 
@@ -27,6 +27,6 @@ export function openTaskCall(transcript: string, input: unknown): string | null 
 }
 
 function requestOf(input: unknown): string {
-  const { subagent_type, description, prompt, resume } = z.record(z.string(), z.unknown()).safeParse(input).data ?? {};
+  const { subagent_type, description, prompt, resume } = fieldsOf(input);
   return JSON.stringify([subagent_type, description, prompt, resume]);
 }

@@ -1,29 +1,15 @@
 /** Droid's tools, as hooks and transcripts both name them. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import type { Tool } from "../facts.ts";
 import { patchEdits, patchHeaders } from "../patch-files.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { writtenLines } from "../payload.ts";
+import { type ToolInput, toolInputSchema } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["Create", "Edit", "ApplyPatch", "Write", "MultiEdit", "NotebookEdit"];
 
-const toolInput = z.object({
-  file_path: maybeText,
-  notebook_path: maybeText,
-  content: maybeText,
-  new_str: maybeText,
-  input: maybeText,
-  patch: maybeText,
-  command: maybeText,
-  resume: maybeText,
-  task_id: maybeText,
-});
-
-export type ToolInput = z.infer<typeof toolInput>;
-
 /** The arguments that matter here. Other tools may use the same names for anything, and then there are none. */
 export function parseToolInput(input: unknown): ToolInput {
-  return typeof input === "string" ? { input } : toolInput.safeParse(input).data ?? {};
+  return typeof input === "string" ? { input } : toolInputSchema.safeParse(input).data ?? {};
 }
 
 /** The arguments without what they write. */

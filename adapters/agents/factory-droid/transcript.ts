@@ -1,16 +1,17 @@
 /** Reads a Droid session: its transcript, and the running total beside it. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { riseOf } from "../../../machines/running-total.ts";
 import type { Call } from "../../../machines/usage.ts";
 import type { Reader } from "../agent.ts";
-import { type Block, blocksOf, textOf } from "../content-blocks.ts";
+import { blocksOf, textOf } from "../content-blocks.ts";
 import type { Edit, Fact } from "../facts.ts";
 import { type JsonlCursor, jsonlReader, type Line } from "../jsonl-reader.ts";
 import { takeOpenCall } from "../open-calls.ts";
 import { passLines } from "../pass-lines.ts";
-import { maybeText, parseInput, timeOf } from "../payload.ts";
+import { parseInput, timeOf } from "../payload.ts";
+import type { Block } from "../schemas.ts";
 import { readCounter } from "./counter.ts";
+import { rowSchema } from "./schemas.ts";
 import { parseToolInput, promptText, toolOf } from "./tools.ts";
 
 interface Memo {
@@ -27,13 +28,6 @@ export interface Position {
   /** The latest rise, for a caller that reads only calls and so has no ledger to tell it. */
   last?: Pick<Call, "key" | "at">;
 }
-
-export const rowSchema = z.object({
-  type: maybeText,
-  id: maybeText,
-  timestamp: maybeText,
-  message: z.nullish(z.object({ role: maybeText, content: z.optional(z.unknown()) })),
-});
 
 export const read: Reader = (thread, cursor, emit, { callsOnly = false } = {}) => {
   const before = cursor as Position | null ?? { lines: null, counter: null };

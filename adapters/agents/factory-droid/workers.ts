@@ -1,9 +1,8 @@
 /** Workers are sessions of their own, whose first line names the session that called them. */
-import * as z from "zod/mini";
 import type { Agent } from "../agent.ts";
 import { firstRow } from "../file-ends.ts";
-import { maybeText, safeId } from "../payload.ts";
 import { relativeOf } from "./folders.ts";
+import { workerStartSchema } from "./schemas.ts";
 import type { Position } from "./transcript.ts";
 
 export const subagents: NonNullable<Agent["subagents"]> = ({ transcript }, cursor) =>
@@ -15,12 +14,7 @@ export const subagents: NonNullable<Agent["subagents"]> = ({ transcript }, curso
 export const origin: NonNullable<Agent["origin"]> = ({ id, transcript }) => {
   const first = firstRow(transcript);
   if (first === undefined) return undefined;
-  const { data } = z.object({
-    type: z.literal("session_start"),
-    callingSessionId: safeId,
-    callingToolUseId: maybeText,
-    sessionTitle: maybeText,
-  }).safeParse(first);
+  const { data } = workerStartSchema.safeParse(first);
   if (!data || data.callingSessionId === id) return null;
   const [, type, description] = data.sessionTitle?.match(/^([^:\n]+):\s*([^]*)$/) ?? [];
   return {

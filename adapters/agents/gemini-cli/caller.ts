@@ -6,9 +6,10 @@ import { statSync } from "node:fs";
 import { parseJson } from "../../json-text.ts";
 import type { Origin } from "../facts.ts";
 import { searchFrom } from "../file-ends.ts";
-import { type ChatMessage, isOver, messageSchema, textsOf, type ToolCall } from "./message.ts";
+import { isOver, textsOf, type ToolCall } from "./message.ts";
+import { type ChatMessage, messageSchema, type ToolInput } from "./schemas.ts";
 import { type Chat, subagents } from "./subagents.ts";
-import { delegationOf, parseToolInput, SPAWN_TOOL, type ToolInput } from "./tools.ts";
+import { delegationOf, parseToolInput, SPAWN_TOOL } from "./tools.ts";
 
 export interface Caller {
   /** The ids of the waiting calls that match the hook. Identical calls cannot be told apart. */

@@ -1,19 +1,13 @@
 import { join } from "node:path";
-import * as z from "zod/mini";
 import { namesIn } from "../../folder-listing.ts";
 import type { AgentHistory, Message } from "../agent.ts";
 import { firstRow } from "../file-ends.ts";
-import { maybeText, safeId, timeOf } from "../payload.ts";
+import { timeOf } from "../payload.ts";
 import { configFolder } from "./folders.ts";
-import { messageSchema, textsOf, type ToolCall } from "./message.ts";
+import { textsOf, type ToolCall } from "./message.ts";
+import { headerSchema, messageSchema, resultsSchema } from "./schemas.ts";
 import { subagents } from "./subagents.ts";
 import { resume } from "./resume.ts";
-
-const results = z.array(
-  z.object({ functionResponse: z.optional(z.object({ response: z.object({ output: maybeText, error: maybeText }) })) }),
-);
-
-const header = z.object({ sessionId: safeId });
 
 function messagesOf(line: unknown): Message[] {
   const { data } = messageSchema.safeParse(line);
@@ -25,7 +19,9 @@ function messagesOf(line: unknown): Message[] {
 
 function toolMessages({ name, args, result, timestamp }: ToolCall): Message[] {
   const at = timeOf(timestamp) ?? null;
-  const responses = (results.safeParse(result).data ?? []).flatMap((part) => part.functionResponse?.response ?? []);
+  const responses = (resultsSchema.safeParse(result).data ?? []).flatMap((part) =>
+    part.functionResponse?.response ?? []
+  );
   return [
     { role: "tool_call", text: `${name} ${JSON.stringify(args ?? {})}`, at },
     { role: "tool_result", text: responses.map(({ output, error }) => output ?? error ?? "").join("\n"), at },
@@ -38,7 +34,7 @@ function entriesOf(folder: string): string[] {
 
 /** A file's name has only the start of its session's id. The header has all of it. */
 function sessionIdIn(transcript: string): string | undefined {
-  return header.safeParse(firstRow(transcript)).data?.sessionId;
+  return headerSchema.safeParse(firstRow(transcript)).data?.sessionId;
 }
 
 export const history: AgentHistory = {

@@ -1,28 +1,13 @@
 /** Reads Gemini CLI's hook payloads. */
 import { resolve } from "node:path";
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation } from "../facts.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { type Caller, findCaller } from "./caller.ts";
+import { callerSchema, type Payload, payloadSchema } from "./schemas.ts";
 import { subagentOf } from "./subagents.ts";
 import { parseToolInput, REPORT_TOOL, SHELL_TOOL, SPAWN_TOOL, toolOf } from "./tools.ts";
-
-const payloadSchema = z.object({
-  session_id: safeId,
-  transcript_path: maybeText,
-  cwd: maybeText,
-  timestamp: maybeText,
-  source: maybeText,
-  prompt: maybeText,
-  tool_name: maybeText,
-  tool_input: z.optional(z.unknown()),
-  tool_response: z.catch(z.optional(z.object({ error: z.optional(z.unknown()) })), undefined),
-  turnbook_caller: z.optional(z.unknown()),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
 
 export function observe(event: string, input: unknown): Observation | null {
   const payload = parseInput(payloadSchema, input, "not a Gemini CLI payload");
@@ -82,13 +67,7 @@ function observeTool(event: "BeforeTool" | "AfterTool", payload: Payload, base: 
 
 /** An exported hook brings the caller that was found for it, because a kept transcript shows no waiting calls. */
 function parseCaller(input: unknown): Caller | undefined {
-  if (!input) return undefined;
-  const subagent = z.object({ id: safeId, type: maybeText, description: maybeText, spawnKey: maybeText });
-  return parseInput(
-    z.object({ callIds: z.array(z.string()), subagent: z.optional(subagent) }),
-    input,
-    "turnbook_caller",
-  );
+  return input ? parseInput(callerSchema, input, "turnbook_caller") : undefined;
 }
 
 /** Identical delegations in one response share a key, so they are admitted or refused together. */

@@ -5,7 +5,8 @@ import { namesIn } from "../../folder-listing.ts";
 import { readText } from "../../text-file.ts";
 import type { AgentHistory, KeptThread } from "../agent.ts";
 import { configFolder } from "./folders.ts";
-import { type ChatMessage, messageSchema, textsOf } from "./message.ts";
+import { textsOf } from "./message.ts";
+import { type ChatMessage, messageSchema } from "./schemas.ts";
 import { subagentOf } from "./subagents.ts";
 
 /** Gemini CLI takes a folder for a project's when this file in it names the project. */

@@ -1,7 +1,7 @@
 /** Gemini CLI's tools, as hooks and transcripts both name them. */
-import * as z from "zod/mini";
 import type { Origin, Tool } from "../facts.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { writtenLines } from "../payload.ts";
+import { type ToolInput, toolInputSchema } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["write_file", "replace"];
 export const SHELL_TOOL = "run_shell_command";
@@ -9,22 +9,9 @@ export const SPAWN_TOOL = "invoke_agent";
 /** How a subagent hands in its result. */
 export const REPORT_TOOL = "complete_task";
 
-const toolInput = z.object({
-  file_path: maybeText,
-  content: maybeText,
-  new_string: maybeText,
-  command: maybeText,
-  dir_path: maybeText,
-  is_background: z.nullish(z.boolean()),
-  agent_name: maybeText,
-  prompt: maybeText,
-});
-
-export type ToolInput = z.infer<typeof toolInput>;
-
 /** The arguments that matter here. Other tools may use the same names for anything, and then there are none. */
 export function parseToolInput(input: unknown): ToolInput {
-  return toolInput.safeParse(input).data ?? {};
+  return toolInputSchema.safeParse(input).data ?? {};
 }
 
 /** What a tool call does to files. */

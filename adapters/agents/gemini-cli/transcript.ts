@@ -2,7 +2,8 @@
 import type { Tokens } from "../../../machines/usage.ts";
 import { jsonlReader, type Line } from "../jsonl-reader.ts";
 import { parseInput, timeOf } from "../payload.ts";
-import { type ChatMessage, isOver, messageSchema, textsOf, type ToolCall } from "./message.ts";
+import { isOver, textsOf, type ToolCall } from "./message.ts";
+import { type ChatMessage, messageSchema } from "./schemas.ts";
 import { parentIdOf, subagentOf } from "./subagents.ts";
 import { delegationOf, parseToolInput, SPAWN_TOOL, toolOf } from "./tools.ts";
 

@@ -1,11 +1,9 @@
 import type { AgentHistory, Log, Message } from "../agent.ts";
 import { allSessionRows, databaseFile, storedIn } from "./database.ts";
-import { messageSchema } from "./message.ts";
-
-const keptLine = messageSchema();
+import { messageSchema } from "./schemas.ts";
 
 function messagesOf(line: unknown): Message[] {
-  const { data } = keptLine.safeParse(line);
+  const { data } = messageSchema.safeParse(line);
   if (!data) return [];
   const { role, time: { created: at } } = data.info;
   return data.parts.flatMap(({ type, text, prompt, tool, state }): Message[] => {

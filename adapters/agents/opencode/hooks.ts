@@ -1,33 +1,13 @@
 /** Reads what Turnbook's OpenCode plugin sends. */
 import { resolve } from "node:path";
-import * as z from "zod/mini";
 import { Failure } from "../../failure.ts";
 import type { Fact, Gate, Observation } from "../facts.ts";
-import { maybeText, parseInput, safeId } from "../payload.ts";
+import { parseInput } from "../payload.ts";
 import { databaseFile, storedIn } from "./database.ts";
-import { partSchema, promptIn } from "./message.ts";
+import { promptIn } from "./message.ts";
+import { type Payload, payloadSchema, type ToolArgs } from "./schemas.ts";
 import { descriptionIn, origin } from "./subagents.ts";
-import { briefArgs, parseArgs, SHELL_TOOL, SPAWN_TOOL, type ToolArgs, toolOf } from "./tools.ts";
-
-const payloadSchema = z.object({
-  sessionID: safeId,
-  directory: maybeText,
-  /** These three are known for a subagent that began while the plugin ran. */
-  parentID: z.nullish(safeId),
-  agent: maybeText,
-  title: maybeText,
-  /** The user message that opened the turn. */
-  messageID: maybeText,
-  parts: z.optional(z.array(partSchema)),
-  tool: maybeText,
-  callID: maybeText,
-  args: z.optional(z.unknown()),
-  /** The subagent that a `task` call ran. */
-  taskID: z.nullish(safeId),
-  failed: z.optional(z.boolean()),
-});
-
-type Payload = z.infer<typeof payloadSchema>;
+import { briefArgs, parseArgs, SHELL_TOOL, SPAWN_TOOL, toolOf } from "./tools.ts";
 
 const stored = (id: string) => storedIn(databaseFile(), id);
 

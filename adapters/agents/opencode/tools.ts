@@ -1,31 +1,17 @@
 /** OpenCode's tools, as the plugin and the database both name them. */
-import * as z from "zod/mini";
 import { digest } from "../../../machines/digest.ts";
 import type { Tool } from "../facts.ts";
 import { patchEdits, patchHeaders } from "../patch-files.ts";
-import { maybeText, writtenLines } from "../payload.ts";
+import { writtenLines } from "../payload.ts";
+import { type ToolArgs, toolArgsSchema } from "./schemas.ts";
 
 export const EDIT_TOOLS = ["write", "edit", "multiedit", "apply_patch"];
 export const SHELL_TOOL = "bash";
 export const SPAWN_TOOL = "task";
 
-const toolArgs = z.object({
-  filePath: maybeText,
-  content: maybeText,
-  newString: maybeText,
-  patchText: maybeText,
-  command: maybeText,
-  workdir: maybeText,
-  description: maybeText,
-  subagent_type: maybeText,
-  task_id: maybeText,
-});
-
-export type ToolArgs = z.infer<typeof toolArgs>;
-
 /** The arguments that matter here. Other tools may use the same names for anything, and then there are none. */
 export function parseArgs(input: unknown): ToolArgs {
-  return toolArgs.safeParse(input).data ?? {};
+  return toolArgsSchema.safeParse(input).data ?? {};
 }
 
 /** The arguments without the files' contents. */

@@ -7,7 +7,8 @@ import type { Fact } from "../facts.ts";
 import { jsonlReader } from "../jsonl-reader.ts";
 import { parseInput } from "../payload.ts";
 import { type DataRow, messagesAfter, partsOf, sessionRow, type Stored } from "./database.ts";
-import { type Info, infoSchema, messageSchema, type Part, partSchema, promptIn } from "./message.ts";
+import { promptIn } from "./message.ts";
+import { type Info, infoSchema, messageSchema, type Part, partSchema } from "./schemas.ts";
 import { parseArgs, toolOf } from "./tools.ts";
 
 /** The last message that was read. Those up to it no longer change in any way that matters here. */
@@ -29,7 +30,7 @@ const KEPT_PARTS = ["text", "reasoning", "tool", "subtask", "step-start"];
 const readKeptLines = jsonlReader<null>({
   start: () => null,
   read({ row, emit, callsOnly }) {
-    const { info, parts } = parseInput(messageSchema(), row, "message");
+    const { info, parts } = parseInput(messageSchema, row, "message");
     readMessage(info, () => parts, { emit, callsOnly, takesPrompts: false });
   },
 });
