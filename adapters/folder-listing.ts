@@ -1,5 +1,5 @@
 /** Lists folders that may not exist. */
-import { promises, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { ifPresent, unlessMissing } from "./failure.ts";
 
 /** The names in a folder. */
@@ -15,8 +15,9 @@ export function namesBelow(folder: string, suffix: string): string[] {
 
 /** Like {@link namesBelow}, on other threads, for a large tree. */
 export async function namesBelowAsync(folder: string, suffix: string): Promise<string[]> {
+  // Importing `promises` from `node:fs` instead would load it for every hook.
   const names = unlessMissing(() => statSync(folder).isDirectory())
-    ? await promises.readdir(folder, { recursive: true })
+    ? await (await import("node:fs/promises")).readdir(folder, { recursive: true })
     : [];
   return names.filter((name) => name.endsWith(suffix)).sort();
 }

@@ -26,18 +26,32 @@ test("machines import nothing that reaches the outside world", () => {
   expect(importsOf("machines").filter(({ target }) => !/^(machines\/|xstate$)/.test(target))).toEqual([]);
 });
 
-test("what an agent's hook loads imports zod only in files of schemas, which the build compiles", () => {
+/** The packages and built-in modules that an agent's hook loads, each with the file that imports it. */
+function hookImports() {
   const agents = AGENT_NAMES.map((name) => `adapters/agents/${name}/agent.ts`);
   const entries = ["commands/hook.ts", "commands/agent-hook.ts", "recorder/agent-hook.ts", "recorder/budget/gate.ts"];
   const loaded = new Set([...entries, ...agents]);
-  const withZod = [];
+  const imports = [];
   for (const file of loaded) {
     if (!file.endsWith(".ts")) continue;
     for (const { kind, path } of new Bun.Transpiler({ loader: "ts" }).scanImports(readFileSync(join(ROOT, file)))) {
-      if (kind === "import-statement" && path.startsWith(".")) loaded.add(join(dirname(file), path));
-      if (path.startsWith("zod")) withZod.push(file);
+      if (kind !== "import-statement") continue;
+      if (path.startsWith(".")) loaded.add(join(dirname(file), path));
+      else imports.push({ file, path });
     }
   }
+  return imports;
+}
+
+test("what an agent's hook loads imports zod only in files of schemas, which the build compiles", () => {
+  const withZod = hookImports().filter(({ path }) => path.startsWith("zod")).map(({ file }) => file);
   expect(withZod).toContain("adapters/settings-schemas.ts");
   expect(withZod.filter((file) => !file.endsWith("schemas.ts"))).toEqual([]);
+});
+
+test("an agent's hook loads three built-in modules, and none of the parts of node:fs that load others", () => {
+  const builtIns = hookImports().filter(({ path }) => path.startsWith("node:"));
+  expect(new Set(builtIns.map(({ path }) => path))).toEqual(new Set(["node:fs", "node:path", "node:sqlite"]));
+  const lazyPart = /import [^;]*(\bpromises\b|Stream\b|\*)[^;]* from "node:fs"/;
+  expect(builtIns.filter(({ file }) => lazyPart.test(readFileSync(join(ROOT, file), "utf8")))).toEqual([]);
 });
