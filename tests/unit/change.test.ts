@@ -37,3 +37,11 @@ test("what the person wrote between two edits is not the agent's", () => {
   expect(holds(change, difference("a\n", "a\nb\n"))).toBe(true);
   expect(holds(change, difference("a\n", "a\nc\n"))).toBe(true);
 });
+
+test("a print has the numbers that stores already hold", () => {
+  expect(print('const a = "é";\r\n\n}\nexport const somethingRatherLong = compute(1, 2);')).toEqual({
+    size: 69,
+    whole: 713616322390617,
+    lines: [2450218096291475, -3745579344317041],
+  });
+});
