@@ -77,6 +77,20 @@ export function spawnCeiling(store: Store, root: number): number {
   return store.column<number>(sql, root)[0]!;
 }
 
+/** How many of a family's admitted tool calls a subagent names as its own. {@link spawnCeiling} counts each twice. */
+export function namedSpawns(store: Store, root: number): number {
+  const sql = `SELECT count(DISTINCT key) FROM admissions WHERE session IN ${FAMILY} AND count > 0
+    AND key IN (SELECT spawnKey FROM sessions WHERE root = ?1 AND parent NOT NULL)`;
+  return store.column<number>(sql, root)[0]!;
+}
+
+/** Whether the family's admissions for this tool call have room for every subagent that names it. */
+export function coversItsSubagents(store: Store, root: number, key: string): boolean {
+  const sql = `SELECT total(count) >= (SELECT count(*) FROM sessions WHERE root = ?1 AND spawnKey = ?2)
+    FROM sessions JOIN admissions ON session = ref WHERE root = ?1 AND key = ?2`;
+  return store.column<number>(sql, root, key)[0] === 1;
+}
+
 /** A family's admitted spawns, oldest first. */
 export function admissionsOf(store: Store, root: number): Admission[] {
   const sql = `SELECT session, key, count, at, after, CASE WHEN failed THEN 'failed'

@@ -72,16 +72,17 @@ export function turn(session: Session, how: "edit" | "shell" = "edit"): HookCall
 /** Starts a subagent that makes this many calls. */
 export function startChild(session: Session, child: string, calls: number): HookCall[] {
   const transcript = transcriptOf(session, child);
+  const toolUseId = randomUUID();
   const before = () => {
     for (let call = 0; call < calls; call++) appendCall(transcript);
     writeFileSync(
       transcript.replace(/\.jsonl$/, ".meta.json"),
-      '{"agentType": "general-purpose", "description": "Help"}',
+      JSON.stringify({ agentType: "general-purpose", description: "Help", toolUseId }),
     );
   };
   return [
     {
-      ...hook(session, "PreToolUse", { tool_name: "Agent", tool_use_id: randomUUID(), tool_input: {} }),
+      ...hook(session, "PreToolUse", { tool_name: "Agent", tool_use_id: toolUseId, tool_input: {} }),
       label: "spawn",
     },
     hook(session, "SubagentStart", {}, child),

@@ -134,7 +134,7 @@ function check(recorder: Recorder, request: Request, budget: Budget, mayLoadPric
 function judge(recorder: Recorder, request: Request, budget: Budget): Verdict | null {
   const { store } = recorder;
   const caller = sessionByRef(store, request.caller.ref);
-  const { spawns, unadmittedPlace } = headcountToJudgeBy(store, caller.root, budget, countOf(request));
+  const { spawns, unadmittedPlace } = headcountToJudgeBy(store, caller, budget, countOf(request));
   const standing = standingOf(recorder, caller, subagentSpend(store, caller.root), spawns);
   if (caller.parent !== null) {
     const place = unadmittedPlace(caller.ref);

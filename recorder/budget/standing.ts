@@ -1,5 +1,12 @@
 /** Where a session stands against its budget. */
-import { admissionsOf, childrenOf, spawnCeiling, type SubagentSpend } from "../../adapters/store/budget.ts";
+import {
+  admissionsOf,
+  childrenOf,
+  coversItsSubagents,
+  namedSpawns,
+  spawnCeiling,
+  type SubagentSpend,
+} from "../../adapters/store/budget.ts";
 import type { Session } from "../../adapters/store/sessions.ts";
 import type { Store } from "../../adapters/store/store.ts";
 import type { Budget } from "../../machines/budget/caps.ts";
@@ -25,9 +32,21 @@ export function headcountOf(store: Store, root: number): Headcount {
   return headcount(childrenOf(store, root), admissionsOf(store, root));
 }
 
-/** A headcount that gives the same verdicts on starting `wanted` more as {@link headcountOf}, and is mostly cheaper. */
-export function headcountToJudgeBy(store: Store, root: number, budget: Budget, wanted: number): Headcount {
-  const ceiling = spawnCeiling(store, root);
+/**
+ * A headcount that gives the same verdicts as {@link headcountOf} on the caller's tool call, which starts `wanted`
+ * subagents, and is mostly cheaper.
+ */
+export function headcountToJudgeBy(
+  store: Store,
+  { root, spawnKey }: Session,
+  budget: Budget,
+  wanted: number,
+): Headcount {
+  if (wanted === 0 && spawnKey !== null && coversItsSubagents(store, root, spawnKey)) {
+    return { spawns: 0, unadmittedPlace: () => null };
+  }
+  let ceiling = spawnCeiling(store, root);
+  if (!isClearOfSpawnCap(budget, ceiling + wanted)) ceiling -= namedSpawns(store, root);
   return isClearOfSpawnCap(budget, ceiling + wanted)
     ? { spawns: ceiling, unadmittedPlace: () => null }
     : headcountOf(store, root);
