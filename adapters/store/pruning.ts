@@ -69,6 +69,8 @@ export function requestPurge(store: Store): void {
 
 /** Writes the database anew and empties its log, so that nothing deleted can be read in either. False if it was in use. */
 export function wipeDeletedRows(store: Store): boolean {
+  // Its draft is as large as the database.
+  store.run("PRAGMA temp_store = FILE");
   store.run("VACUUM");
   return store.get<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)")!.busy === 0;
 }

@@ -6,7 +6,7 @@ import type { StorePaths } from "./paths.ts";
 import { MIGRATIONS } from "./schema.ts";
 
 /** Whoever opens the store next reads the whole write-ahead log, so it is folded in at this size. */
-const MAX_LOG_BYTES = 512 << 10;
+const MAX_LOG_BYTES = 768 << 10;
 
 /** The store is missing or is not one that this version may touch. */
 export class StoreUnavailable extends Failure {}
@@ -148,7 +148,8 @@ export class Store {
 function connect(file: string, patienceMs: number): DatabaseSync {
   const database = new DatabaseSync(file);
   try {
-    database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA synchronous = NORMAL`);
+    // Otherwise the pages that a savepoint may have to restore go to a file in the machine's temporary folder.
+    database.exec(`PRAGMA busy_timeout = ${patienceMs}; PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY`);
     return database;
   } catch (error) {
     database.close();
