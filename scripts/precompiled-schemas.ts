@@ -3,7 +3,7 @@
  * import zod itself gets, for each export of a `*schemas.ts` file, a parser that has only `safeParse`.
  */
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as z from "zod/mini";
 
@@ -14,11 +14,12 @@ export const precompiledSchemas: Bun.BunPlugin = {
   setup(build) {
     build.onResolve({ filter: /^\..*schemas\.ts$/ }, ({ path, importer }) => {
       if (/^import \* as z from "zod/m.test(readFileSync(importer, "utf8"))) return undefined;
-      return { path: resolve(dirname(importer), path), namespace: "precompiled" };
+      // Order files name each module by this path.
+      return { path: relative("", resolve(dirname(importer), path)), namespace: "precompiled" };
     });
     build.onLoad(
       { filter: /./, namespace: "precompiled" },
-      async ({ path }) => ({ contents: await parsersOf(path), loader: "js" }),
+      async ({ path }) => ({ contents: await parsersOf(resolve(path)), loader: "js" }),
     );
   },
 };

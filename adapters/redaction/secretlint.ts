@@ -26,31 +26,33 @@ const CREDENTIALS_IN_URL = /:\/\/[^\s:/]{1,256}:[^\s@/]{1,256}@/y;
  * For each scanner, keywords and a pattern from the keyword on that together match at least what it does. Two are left
  * out: `filter-comments` only hides findings, and `gcp` goes by a file's name to report the key that `privatekey` finds.
  */
-export const PREFILTERS: Record<string, [keywords: string[], pattern: RegExp]> = {
-  "1password": [["ops_ey"], /ops_ey[\w+/=]{100}/y],
-  "anthropic": [["sk-ant-api"], /sk-ant-api[\w-]{90}/y],
-  "aws": [["secret"], /secret_?access_?key["']?\s{0,80}(?::|=>?)\s{0,80}["']?[\w/+=]{40}/iy],
-  "basicauth": [["://"], CREDENTIALS_IN_URL],
-  "database-connection-string": [["://"], CREDENTIALS_IN_URL],
-  "databricks": [["dapi"], /dapi[0-9a-fA-F]{32}/y],
-  "docker": [["dckr_pat_"], /dckr_pat_[\w-]{27}/y],
-  "figma": [["figd_"], /figd_[\w-]{40}/y],
-  "github": [["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], /\w{40}/y],
-  "gitlab": [["glpat-"], /glpat-[\w-]{20}/y],
-  "grafana": [["glc_", "glsa_"], /[\w+/]{36}/y],
-  "groq": [["gsk_"], /gsk_\w{52}/y],
-  "hashicorp-vault": [["hvs.", "hvb.", "hvr."], /hv.\.[\w-]{90}/y],
-  "huggingface": [["hf_"], /hf_[a-zA-Z]{34}/y],
-  "linear": [["lin_api_"], /lin_api_\w{32}/y],
-  "notion": [["ntn_"], /ntn_\w{46}/y],
-  "npm": [["npm_", "_authtoken=", ":x-oauth-basic@"], /npm_\w{36}(?!\w)|_authToken=[^$]|:x-oauth/y],
-  "openai": [["t3blbkfj"], /T3BlbkFJ/y],
-  "privatekey": [["-----begin"], /-----BEGIN[A-Z ]{0,9}PRIVATE KEY(?: BLOCK)?-----[\w+/=\s\\]{100}/y],
-  "sendgrid": [["sg."], /(?<![A-Za-z])SG\.\w{1,128}\.\w/y],
-  "shopify": [["shppa_", "shpca_", "shpat_", "shpss_"], /\w{38}/y],
-  "slack": [["xox", "xapp-", "hooks.slack.com/"], /(?:xox[bpaor]|xapp)-\w{1,40}-\w|hooks\.slack\.com\/services\/T/iy],
-  "vercel": [["vcp_", "vci_", "vca_", "vcr_", "vck_"], /vc._[A-Za-z0-9]{20}/y],
-};
+export function prefilters(): Record<string, [keywords: string[], pattern: RegExp]> {
+  return {
+    "1password": [["ops_ey"], /ops_ey[\w+/=]{100}/y],
+    "anthropic": [["sk-ant-api"], /sk-ant-api[\w-]{90}/y],
+    "aws": [["secret"], /secret_?access_?key["']?\s{0,80}(?::|=>?)\s{0,80}["']?[\w/+=]{40}/iy],
+    "basicauth": [["://"], CREDENTIALS_IN_URL],
+    "database-connection-string": [["://"], CREDENTIALS_IN_URL],
+    "databricks": [["dapi"], /dapi[0-9a-fA-F]{32}/y],
+    "docker": [["dckr_pat_"], /dckr_pat_[\w-]{27}/y],
+    "figma": [["figd_"], /figd_[\w-]{40}/y],
+    "github": [["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], /\w{40}/y],
+    "gitlab": [["glpat-"], /glpat-[\w-]{20}/y],
+    "grafana": [["glc_", "glsa_"], /[\w+/]{36}/y],
+    "groq": [["gsk_"], /gsk_\w{52}/y],
+    "hashicorp-vault": [["hvs.", "hvb.", "hvr."], /hv.\.[\w-]{90}/y],
+    "huggingface": [["hf_"], /hf_[a-zA-Z]{34}/y],
+    "linear": [["lin_api_"], /lin_api_\w{32}/y],
+    "notion": [["ntn_"], /ntn_\w{46}/y],
+    "npm": [["npm_", "_authtoken=", ":x-oauth-basic@"], /npm_\w{36}(?!\w)|_authToken=[^$]|:x-oauth/y],
+    "openai": [["t3blbkfj"], /T3BlbkFJ/y],
+    "privatekey": [["-----begin"], /-----BEGIN[A-Z ]{0,9}PRIVATE KEY(?: BLOCK)?-----[\w+/=\s\\]{100}/y],
+    "sendgrid": [["sg."], /(?<![A-Za-z])SG\.\w{1,128}\.\w/y],
+    "shopify": [["shppa_", "shpca_", "shpat_", "shpss_"], /\w{38}/y],
+    "slack": [["xox", "xapp-", "hooks.slack.com/"], /(?:xox[bpaor]|xapp)-\w{1,40}-\w|hooks\.slack\.com\/services\/T/iy],
+    "vercel": [["vcp_", "vci_", "vca_", "vcr_", "vck_"], /vc._[A-Za-z0-9]{20}/y],
+  };
+}
 
 /** How much of the text around a keyword a scanner gets. No match of the preset starts earlier or is longer. */
 const BEFORE = 300;
@@ -100,7 +102,7 @@ function scan(scanner: Scanner, content: string): Span[] {
 
 /** One rule for each of the preset's scanners. They work only inside {@link withPreset}. */
 export function presetRules(): Rule[] {
-  return Object.entries(PREFILTERS).map(([name, [keywords, pattern]]) => ({
+  return Object.entries(prefilters()).map(([name, [keywords, pattern]]) => ({
     keywords,
     read(text, at, found) {
       if (!matchAt(pattern, text, at)) return at;

@@ -51,7 +51,7 @@ type Row = Omit<Session, "context"> & { context: string };
 /** Rows as sessions. */
 export function selectSessions(store: Store, where: string, ...values: (string | number)[]): Session[] {
   return store.all<Row>(`SELECT * FROM sessions WHERE ${where}`, ...values)
-    .map((row) => ({ ...row, context: JSON.parse(row.context) as SessionContext }));
+    .map((row) => Object.assign(row, { context: JSON.parse(row.context) as SessionContext }));
 }
 
 export function sessionByRef(store: Store, ref: number): Session {

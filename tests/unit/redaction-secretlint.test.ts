@@ -3,7 +3,7 @@ import { lintSource } from "@secretlint/core";
 import { creator, rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { indexRules } from "../../adapters/redaction/keyword-index.ts";
 import { createRedactor } from "../../adapters/redaction/redactor.ts";
-import { PREFILTERS, presetRules, withPreset } from "../../adapters/redaction/secretlint.ts";
+import { prefilters, presetRules, withPreset } from "../../adapters/redaction/secretlint.ts";
 import { replaceSpans } from "../../adapters/redaction/span.ts";
 import { leaks, plantedSecrets } from "../support/planted-secrets.ts";
 
@@ -19,7 +19,7 @@ async function scannersThatReport(content) {
 }
 
 test("each scanner of the preset has a prefilter", () => {
-  expect([...Object.keys(PREFILTERS), "filter-comments", "gcp"].sort()).toEqual(
+  expect([...Object.keys(prefilters()), "filter-comments", "gcp"].sort()).toEqual(
     rules.map((rule) => nameOf(rule.meta.id)).sort(),
   );
 });
@@ -40,7 +40,7 @@ test("the prefiltered scanners alone remove each planted secret that secretlint'
     });
     expect([kind, leaks(redacted, secret)]).toEqual([kind, false]);
   }
-  expect([...exercised].sort()).toEqual(Object.keys(PREFILTERS).sort());
+  expect([...exercised].sort()).toEqual(Object.keys(prefilters()).sort());
 });
 
 test("a secretlint-disable comment hides nothing", async () => {
