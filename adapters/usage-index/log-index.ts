@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { digest } from "../../machines/digest.ts";
 import type { Cursor } from "../agents/agent.ts";
 import { Failure, unlessMissing } from "../failure.ts";
-import { parseJson } from "../json-text.ts";
+import { parseJsonOfAnyDepth } from "../json-text.ts";
 import { writeAtomically } from "../text-file.ts";
 import { cacheFolder, home } from "../user-folders.ts";
 import { CallTable } from "./call-table.ts";
@@ -54,7 +54,7 @@ export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Uint8Array[]
 /** Null where the bytes are no whole index. */
 export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
   const start = bytes.indexOf(10) + 1;
-  const json = parseJson(bytes.toString("utf8", 0, start));
+  const json = parseJsonOfAnyDepth(bytes.toString("utf8", 0, start));
   if ((versionSchema.safeParse(json).data?.version ?? 0) > VERSION) {
     throw new Failure(`${name} is from a newer version of Turnbook and was left untouched; upgrade Turnbook`);
   }

@@ -1,5 +1,6 @@
 /** What `usage` can group by, and the days that it covers. Days are those of the process's time zone. */
 import { Failure } from "../../adapters/failure.ts";
+import { DAY_MS } from "../../machines/cost.ts";
 
 export const GROUPINGS = ["day", "month", "session", "model", "agent", "branch", "task"] as const;
 
@@ -25,10 +26,17 @@ export interface Labels {
 /** The function that gives a call of this agent its row. A session's own calls count as a task named after it. */
 export function rowKey(by: Grouping): (call: Labels, agent: string) => string {
   if (by === "day" || by === "month") {
-    // Calls come in runs from the same day, and working out a local date is slow.
-    let day = { start: 0, end: 0, key: "" };
+    // Working out a local date is slow. Calls come in runs from the same day, and many runs share one.
+    const byUtcDay = new Map<number, Day[]>();
+    let day: Day = { start: 0, end: 0, key: "" };
+    const dayOf = (at: number): Day => {
+      const known = byUtcDay.get(Math.floor(at / DAY_MS)) ?? [];
+      let found = known.find(({ start, end }) => at >= start && at < end);
+      if (!found) byUtcDay.set(Math.floor(at / DAY_MS), [found = dayAround(at, by), ...known.slice(0, 1)]);
+      return found;
+    };
     return ({ at }) => {
-      if (at < day.start || at >= day.end) day = dayAround(at, by);
+      if (at < day.start || at >= day.end) day = dayOf(at);
       return day.key;
     };
   }
@@ -37,7 +45,13 @@ export function rowKey(by: Grouping): (call: Labels, agent: string) => string {
   return (call) => call[by] || "(unknown)";
 }
 
-function dayAround(at: number, by: "day" | "month"): { start: number; end: number; key: string } {
+interface Day {
+  start: number;
+  end: number;
+  key: string;
+}
+
+function dayAround(at: number, by: "day" | "month"): Day {
   const date = new Date(at);
   const [year, month, day] = [date.getFullYear(), date.getMonth(), date.getDate()];
   const key = new Date(Date.UTC(year, month, day)).toISOString().slice(0, by === "day" ? 10 : 7);
