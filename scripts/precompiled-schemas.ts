@@ -17,15 +17,20 @@ export const precompiledSchemas: Bun.BunPlugin = {
       // Order files name each module by this path.
       return { path: relative("", resolve(dirname(importer), path)), namespace: "precompiled" };
     });
+    // The executable keeps the text of a `require`, so that must not name the folder where it was built.
+    build.onResolve(
+      { filter: /^original-schemas$/ },
+      ({ importer }) => ({ path: resolve(importer), namespace: "file" }),
+    );
     build.onLoad(
       { filter: /./, namespace: "precompiled" },
-      async ({ path }) => ({ contents: await parsersOf(resolve(path)), loader: "js" }),
+      async ({ path }) => ({ contents: await parsersOf(resolve(path), "original-schemas"), loader: "js" }),
     );
   },
 };
 
-/** The source of the module that stands in for a file of schemas. It loads that file only to say why a value is invalid. */
-export async function parsersOf(file: string): Promise<string> {
+/** The source of a file's stand-in. It loads the file, as `specifier`, only to say why a value is invalid. */
+export async function parsersOf(file: string, specifier = file): Promise<string> {
   const schemas = Object.entries(await import(file) as Record<string, z.ZodMiniType>);
   const parsers = schemas.map(([name, schema]) =>
     `export const ${name} = /* @__PURE__ */ parser("${name}", ${sourceOf(schema, `${file}: ${name}`)});`
@@ -36,9 +41,10 @@ export async function parsersOf(file: string): Promise<string> {
       safeParse(input, options) {
         const data = parse(input);
         if (data !== INVALID) return { success: true, data };
-        return { success: false, get error() { return require(${
-    JSON.stringify(file)
-  })[name].safeParse(input, options).error; } };
+        return {
+          success: false,
+          get error() { return require(${JSON.stringify(specifier)})[name].safeParse(input, options).error; },
+        };
       },
     });
     ${parsers.join("\n")}`;

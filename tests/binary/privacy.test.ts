@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, existsSync, readdirSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { ClaudeSession } from "../support/claude-session.ts";
@@ -204,4 +204,8 @@ test.each([".turnbook.json", ".git/turnbook/settings.json"])("the patterns in %s
   box.turnbook(["sync-after-push"], { input: JSON.stringify({ process: null, url: "", announcement: "" }) });
   expect(box.faults()).toEqual([expect.stringContaining("/[REDACTED].git")]);
   expect(box.read(".git/turnbook/faults.jsonl")).not.toContain("heron");
+});
+
+test("the executable does not name the folder where it was built", () => {
+  expect(readFileSync(BINARY).includes(join(import.meta.dirname, "../../"))).toBe(false);
 });
