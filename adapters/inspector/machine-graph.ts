@@ -1,6 +1,6 @@
 /** The session machine as a graph, read from its own definition. */
 import type { SessionState } from "../../machines/session/events.ts";
-import { sessionMachine } from "../../machines/session/machine.ts";
+import { createSessionMachine } from "../../machines/session/machine.ts";
 
 export interface StateNode {
   name: SessionState;
@@ -17,6 +17,7 @@ export interface Arrow {
 
 /** The machine's states, and one arrow for each pair of states that it can go between. */
 export function machineGraph(): { states: StateNode[]; arrows: Arrow[] } {
+  const sessionMachine = createSessionMachine();
   const nodes = Object.values(sessionMachine.states);
   const arrows = nodes.flatMap((node) => {
     const leaving = [...node.transitions.values()].flat().filter(({ target }) => target && target[0] !== node);

@@ -1,6 +1,13 @@
 /** The session machine: one per session, subagents included. It decides; its caller performs the effects. */
 import { assign, emit, enqueueActions, type MachineContext, setup } from "xstate";
-import { type Effect, INITIAL_CONTEXT, type SessionContext, type SessionEvent, type Turn } from "./events.ts";
+import {
+  type Effect,
+  INITIAL_CONTEXT,
+  type SessionContext,
+  type SessionEvent,
+  type SessionState,
+  type Turn,
+} from "./events.ts";
 import * as guards from "./guards.ts";
 import { witnessed } from "./witness.ts";
 
@@ -107,7 +114,7 @@ const inTurn = {
   end: { target: "ended", actions: losesTurn },
 } as const;
 
-export const sessionMachine = session.createMachine({
+const chart = {
   id: "session",
   context: INITIAL_CONTEXT,
   initial: "idle",
@@ -205,4 +212,24 @@ export const sessionMachine = session.createMachine({
       },
     },
   },
-});
+} as const satisfies Parameters<typeof session.createMachine>[0];
+
+export type SessionMachine = ReturnType<typeof session.createMachine<typeof chart>>;
+
+/** Whether the state has any rule for this type of event. */
+export function hasRule(state: SessionState, type: SessionEvent["type"]): boolean {
+  return type in chart.states[state].on;
+}
+
+/**
+ * Makes the machine, or with `only` its rules for one type of event, which is all that a hook has time to make. No rule
+ * raises another type than its own, so both treat that event alike.
+ */
+export function createSessionMachine(only?: SessionEvent["type"]): SessionMachine {
+  if (!only) return session.createMachine(chart);
+  const states = Object.entries(chart.states).map(([name, { on }]) => [
+    name,
+    { on: Object.fromEntries(Object.entries(on).filter(([type]) => type === only)) },
+  ]);
+  return session.createMachine({ ...chart, states: Object.fromEntries(states) as typeof chart.states });
+}

@@ -1,6 +1,6 @@
 import { type ExecutableActionObject, transition } from "xstate";
 import type { Effect, SessionContext, SessionEvent, SessionState } from "./events.ts";
-import { sessionMachine } from "./machine.ts";
+import { createSessionMachine, hasRule, type SessionMachine } from "./machine.ts";
 import { type Asked, whileWitnessing } from "./witness.ts";
 
 export interface Snapshot {
@@ -16,14 +16,17 @@ export interface Step extends Snapshot {
   ignored: string | null;
 }
 
+const machines: Partial<Record<SessionEvent["type"], SessionMachine>> = {};
+
 /** Applies one event to a stored snapshot. */
 export function step({ state, context }: Snapshot, event: SessionEvent): Step {
   // Every hook sends a contact, which only an ended session has a rule for.
-  if (!sessionMachine.states[state]!.transitions.has(event.type)) {
+  if (!hasRule(state, event.type)) {
     return { state, context, effects: [], asked: [], ignored: "unhandled" };
   }
+  const machine = machines[event.type] ??= createSessionMachine(event.type);
   const [[next, actions], asked] = whileWitnessing(() =>
-    transition(sessionMachine, sessionMachine.resolveState({ value: state, context }), event)
+    transition(machine, machine.resolveState({ value: state, context }), event)
   );
   const effects = (actions as readonly ExecutableActionObject[]).flatMap((action) =>
     action.type === "xstate.emit" ? [(action.params as { event: Effect }).event] : []

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
+import { transition } from "xstate";
 import { getAdjacencyMap } from "xstate/graph";
 import { INITIAL_CONTEXT } from "../../machines/session/events.ts";
-import { sessionMachine } from "../../machines/session/machine.ts";
+import { createSessionMachine } from "../../machines/session/machine.ts";
 import { step } from "../../machines/session/step.ts";
 
 const NOW = 10_000_000;
@@ -56,7 +57,9 @@ function eventsFor({ context: { turn, position } }) {
   ];
 }
 
-test("every state and every transition can be reached", () => {
+const sessionMachine = createSessionMachine();
+
+function reachableNodes() {
   const graph = getAdjacencyMap(sessionMachine, {
     events: eventsFor,
     serializeState: ({ value, context: { turn, previousTurn, position, finishedAt } }) =>
@@ -70,7 +73,12 @@ test("every state and every transition can be reached", () => {
         !finishedAt,
       ]),
   });
-  const nodes = Object.values(graph);
+  return Object.values(graph);
+}
+
+const nodes = reachableNodes();
+
+test("every state and every transition can be reached", () => {
   const taken = new Set(
     nodes.flatMap(({ state, transitions }) =>
       Object.values(transitions).flatMap(({ event }) => sessionMachine.getTransitionData(state, event))
@@ -81,6 +89,17 @@ test("every state and every transition can be reached", () => {
   expect([...new Set(nodes.map(({ state }) => state.value))].sort()).toEqual(Object.keys(sessionMachine.states).sort());
   const missed = declared.filter((transition) => !taken.has(transition));
   expect(missed.map(({ source, eventType, guard }) => `${source.key} ${eventType} ${guard ?? ""}`)).toEqual([]);
+});
+
+test("a step, which makes only its event's rules, does what the whole machine does", () => {
+  for (const { state, transitions } of nodes) {
+    for (const { event } of Object.values(transitions)) {
+      const [next, actions] = transition(sessionMachine, state, event);
+      const effects = actions.filter(({ type }) => type === "xstate.emit").map(({ params }) => params.event);
+      const taken = step({ state: state.value, context: state.context }, event);
+      expect([taken.state, taken.context, taken.effects]).toEqual([next.value, next.context, effects]);
+    }
+  }
 });
 
 function after(...events) {
