@@ -4,6 +4,7 @@ import { findCall, insertCall, replaceCall, type StoredCall } from "../adapters/
 import { addPart } from "../adapters/store/checkpoints.ts";
 import { lastCallUnder } from "../adapters/store/estimates.ts";
 import { markValue } from "../adapters/store/marks.ts";
+import { cachedCost } from "../adapters/store/rates.ts";
 import { type Session, sessionByRef } from "../adapters/store/sessions.ts";
 import { joinedCheckpoint } from "../adapters/store/turns.ts";
 import { riseOf } from "../machines/running-total.ts";
@@ -22,7 +23,9 @@ export function recordCall(recorder: Recorder, session: Session, turn: number, f
   const suspected = Number(copy === "suspected");
   const checkpoint = joinedCheckpoint(store, session.root, turn);
   const complete = { ...call, model: call.model ?? session.model, at: call.at || recorder.now };
-  if (insertCall(store, complete, { agent, session: ref, turn, suspected, branch, checkpoint })) {
+  const place = { agent, session: ref, turn, suspected, branch, checkpoint };
+  // If the cached card is out of date, saving the new one has this call priced again with the others.
+  if (insertCall(store, complete, place, cachedCost(store, complete))) {
     if (checkpoint) addPart(store, checkpoint, ref);
     return;
   }

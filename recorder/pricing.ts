@@ -2,8 +2,8 @@
 import { Failure } from "../adapters/failure.ts";
 import { tableStamp } from "../adapters/prices/table.ts";
 import { readSettings, type Settings } from "../adapters/settings.ts";
-import { cachedCards, callsToPrice, modelsToRate, saveCard, saveCost } from "../adapters/store/rates.ts";
-import { costOf, type RateCard } from "../machines/cost.ts";
+import { cachedCost, callsToPrice, modelsToRate, saveCard, saveCost } from "../adapters/store/rates.ts";
+import type { RateCard } from "../machines/cost.ts";
 import { digest } from "../machines/digest.ts";
 import { mainWorktree } from "./main-worktree.ts";
 import type { Recorder } from "./recorder.ts";
@@ -47,10 +47,9 @@ function stampOf(prices: Settings["prices"]): number {
 
 /** Prices the waiting calls whose model has a cached card. Call it holding the write lock. */
 export function priceWithCachedCards({ store }: Recorder): void {
-  const cards = cachedCards(store);
   for (const call of callsToPrice(store)) {
-    const card = call.model === null ? null : cards.get(call.model);
-    if (card !== undefined) saveCost(store, call, card && costOf(card, call));
+    const cost = cachedCost(store, call);
+    if (cost !== undefined) saveCost(store, call, cost);
   }
 }
 

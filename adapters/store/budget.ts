@@ -38,7 +38,7 @@ export function spendBetween(store: Store, root: number, from: number, until = N
 }
 
 function withCharges<Sums extends Spend>(store: Store, sums: string, when: string, values: number[]): Sums {
-  const charged = `SELECT total(usd) FROM charges WHERE session IN ${FAMILY} ${when}`;
+  const charged = `SELECT total(usd) FROM charges CROSS JOIN sessions ON ref = session WHERE root = ?1 ${when}`;
   const spend = store.get<Sums & { added: number }>(`SELECT *, (${charged}) AS added FROM (${sums})`, ...values)!;
   return { ...spend, cost: roundDollars(spend.cost + spend.added) };
 }
@@ -84,11 +84,11 @@ export function namedSpawns(store: Store, root: number): number {
   return store.column<number>(sql, root)[0]!;
 }
 
-/** Whether the family's admissions for this tool call have room for every subagent that names it. */
-export function coversItsSubagents(store: Store, root: number, key: string): boolean {
+/** Whether a session's admissions for this tool call have room for every subagent of the family that names it. */
+export function coversItsSubagents(store: Store, root: number, session: number, key: string): boolean {
   const sql = `SELECT total(count) >= (SELECT count(*) FROM sessions WHERE root = ?1 AND spawnKey = ?2)
-    FROM sessions JOIN admissions ON session = ref WHERE root = ?1 AND key = ?2`;
-  return store.column<number>(sql, root, key)[0] === 1;
+    FROM admissions WHERE session = ?3 AND key = ?2`;
+  return store.column<number>(sql, root, key, session)[0] === 1;
 }
 
 /** A family's admitted spawns, oldest first. */

@@ -34,14 +34,15 @@ function figures(tokens: Tokens | null): (number | null)[] {
     : Array(5).fill(null);
 }
 
-/** Adds a call. False when its key is already in the ledger. */
-export function insertCall(store: Store, call: Call, place: Placement): boolean {
+/** Adds a call, which without a `cost` waits to be priced. False when its key is already in the ledger. */
+export function insertCall(store: Store, call: Call, place: Placement, cost?: number | null): boolean {
   const sql =
     `INSERT OR IGNORE INTO calls (key, agent, session, turn, suspected, branch, checkpoint, model, at, estimated,
-    apiCalls, input, cacheRead, cacheWrite, cacheWrite1h, output) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+    apiCalls, input, cacheRead, cacheWrite, cacheWrite1h, output, priced, cost) VALUES (${Array(18).fill("?")})`;
   const { agent, session, turn, suspected, branch, checkpoint } = place;
   const values = [call.model, call.at, Number(call.estimated), call.apiCalls, ...figures(call.tokens)];
-  return store.run(sql, call.key, agent, session, turn, suspected, branch, checkpoint, ...values) > 0;
+  const price = [Number(cost !== undefined), cost ?? null];
+  return store.run(sql, call.key, agent, session, turn, suspected, branch, checkpoint, ...values, ...price) > 0;
 }
 
 export function findCall(store: Store, agent: AgentName, key: string): StoredCall | undefined {

@@ -1,5 +1,6 @@
 /** Each model's rate card, cached so that pricing a call needs no price table. */
-import type { RateCard } from "../../machines/cost.ts";
+import { costOf, type RateCard } from "../../machines/cost.ts";
+import type { Call } from "../../machines/usage.ts";
 import { selectCalls, type StoredCall } from "./calls.ts";
 import type { Store } from "./store.ts";
 
@@ -13,7 +14,7 @@ export function modelsToRate(store: Store, stamp: number): string[] {
 /** Saves a card, null for an unpriced model. If it differs from the last, the model's past calls are priced again. */
 export function saveCard(store: Store, model: string, stamp: number, card: RateCard | null): void {
   const json = JSON.stringify(card);
-  const [earlier] = store.column<string>("SELECT card FROM rates WHERE model = ?", model);
+  const earlier = cardText(store, model);
   store.run("INSERT OR REPLACE INTO rates VALUES (?, ?, ?)", model, stamp, json);
   if (earlier !== undefined && earlier !== json) store.run("UPDATE calls SET priced = 0 WHERE model = ?", model);
 }
@@ -23,10 +24,17 @@ export function modelsInUse(store: Store): string[] {
   return store.column("SELECT DISTINCT model FROM calls WHERE model NOT NULL ORDER BY model");
 }
 
-/** The cached cards, by model. */
-export function cachedCards(store: Store): Map<string, RateCard | null> {
-  const rows = store.all<{ model: string; card: string }>("SELECT model, card FROM rates");
-  return new Map(rows.map(({ model, card }) => [model, JSON.parse(card) as RateCard | null]));
+/** A call's cost by its model's cached card: null where it has no price, and undefined where no card is cached. */
+export function cachedCost(store: Store, call: Call): number | null | undefined {
+  if (call.model === null) return null;
+  const json = cardText(store, call.model);
+  if (json === undefined) return undefined;
+  const card = JSON.parse(json) as RateCard | null;
+  return card && costOf(card, call);
+}
+
+function cardText(store: Store, model: string): string | undefined {
+  return store.get<{ card: string }>("SELECT card FROM rates WHERE model = ?", model)?.card;
 }
 
 export function callsToPrice(store: Store): StoredCall[] {

@@ -38,11 +38,11 @@ export function headcountOf(store: Store, root: number): Headcount {
  */
 export function headcountToJudgeBy(
   store: Store,
-  { root, spawnKey }: Session,
+  { root, parent, spawnKey }: Session,
   budget: Budget,
   wanted: number,
 ): Headcount {
-  if (wanted === 0 && spawnKey !== null && coversItsSubagents(store, root, spawnKey)) {
+  if (wanted === 0 && parent !== null && spawnKey !== null && coversItsSubagents(store, root, parent, spawnKey)) {
     return { spawns: 0, unadmittedPlace: () => null };
   }
   let ceiling = spawnCeiling(store, root);
