@@ -14,7 +14,8 @@ export interface JsonlCursor<Memo> {
   /** Of the file's first bytes and those just before `offset`. */
   fingerprint: number;
   /** The file's size and change time when it was last read. */
-  version: string;
+  size: number;
+  changedAt: number;
   memo: Memo;
 }
 
@@ -55,13 +56,14 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
   return (thread, stored, emit, { callsOnly = false, peek } = {}) => {
     const cursor = stored as JsonlCursor<Memo> | null;
     const stat = unlessMissing(() => statSync(thread.transcript, { throwIfNoEntry: false }));
-    const version = `${stat?.size}:${stat?.ctimeMs}`;
-    if (!stat?.isFile() || version === cursor?.version) return stored;
+    if (!stat) return stored;
+    const { size, ctimeMs: changedAt } = stat;
+    if (size === cursor?.size && changedAt === cursor.changedAt || !stat.isFile()) return stored;
 
     const file = openSync(thread.transcript, "r");
     try {
       if (peek) return { ...cursor };
-      const intact = cursor && cursor.offset <= stat.size && fingerprint(file, cursor.offset) === cursor.fingerprint;
+      const intact = cursor && cursor.offset <= size && fingerprint(file, cursor.offset) === cursor.fingerprint;
       const memo = intact ? cursor.memo : format.start();
       const skip = (at: number, why: string) =>
         emit({ kind: "fault", message: `${basename(thread.transcript)}: skipped the line at byte ${at}: ${why}` });
@@ -93,8 +95,8 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
       };
 
       const marker = callsOnly ? format.callMarker : undefined;
-      const offset = eachLine(file, { from: intact ? cursor.offset : 0, to: stat.size, marker }, take);
-      return { offset, fingerprint: fingerprint(file, offset), version, memo } satisfies JsonlCursor<Memo>;
+      const offset = eachLine(file, { from: intact ? cursor.offset : 0, to: size, marker }, take);
+      return { offset, fingerprint: fingerprint(file, offset), size, changedAt, memo } satisfies JsonlCursor<Memo>;
     } finally {
       closeSync(file);
     }

@@ -37,7 +37,7 @@ export const payloadSchema = z.object({
 
 export type Payload = z.infer<typeof payloadSchema>;
 
-/** Checked once they are all read, which is much cheaper than one by one. */
+/** `areCounts` checks them once they are all read. */
 const figure = z.nullish(z.number());
 
 const usageSchema = z.object({
