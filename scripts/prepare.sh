@@ -2,7 +2,7 @@
 # npm runs this before it packs the package or installs it from git. The package holds only the executable.
 set -eu
 
-# For `npm install -g <git URL>`, npm 10 and 11 pass the -g on to the install that they run in their temporary clone.
+# For `npm install -g <git URL>`, npm passes the -g on to the install that it runs in its temporary clone.
 # That installs no dependencies, and links the clone where the package is about to be unpacked.
 case "$PWD" in */_cacache/tmp/git-clone*)
   installed="${npm_config_global_prefix:-}/lib/node_modules/turnbook"

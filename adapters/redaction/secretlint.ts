@@ -32,11 +32,12 @@ export function prefilters(): Record<string, [keywords: string[], pattern: RegEx
     "anthropic": [["sk-ant-api"], /sk-ant-api[\w-]{90}/y],
     "aws": [["secret"], /secret_?access_?key["']?\s{0,80}(?::|=>?)\s{0,80}["']?[\w/+=]{40}/iy],
     "basicauth": [["://"], CREDENTIALS_IN_URL],
+    "cloudflare": [["cfk_", "cfut_", "cfat_"], /cf[a-z]{1,2}_[A-Za-z0-9]{48}/y],
     "database-connection-string": [["://"], CREDENTIALS_IN_URL],
     "databricks": [["dapi"], /dapi[0-9a-fA-F]{32}/y],
     "docker": [["dckr_pat_"], /dckr_pat_[\w-]{27}/y],
     "figma": [["figd_"], /figd_[\w-]{40}/y],
-    "github": [["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], /\w{40}/y],
+    "github": [["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"], /\w{40}|ghs_\d{1,20}_[\w-]{1,1000}\./y],
     "gitlab": [["glpat-"], /glpat-[\w-]{20}/y],
     "grafana": [["glc_", "glsa_"], /[\w+/]{36}/y],
     "groq": [["gsk_"], /gsk_\w{52}/y],
@@ -50,6 +51,8 @@ export function prefilters(): Record<string, [keywords: string[], pattern: RegEx
     "sendgrid": [["sg."], /(?<![A-Za-z])SG\.\w{1,128}\.\w/y],
     "shopify": [["shppa_", "shpca_", "shpat_", "shpss_"], /\w{38}/y],
     "slack": [["xox", "xapp-", "hooks.slack.com/"], /(?:xox[bpaor]|xapp)-\w{1,40}-\w|hooks\.slack\.com\/services\/T/iy],
+    "stripe": [["sk_live_", "sk_test_", "rk_live_", "rk_test_"], /\w{32}/y],
+    "tailscale": [["tskey-"], /tskey-[a-z]{2,20}-\w{8,40}-\w{16}/y],
     "vercel": [["vcp_", "vci_", "vca_", "vcr_", "vck_"], /vc._[A-Za-z0-9]{20}/y],
   };
 }
@@ -57,7 +60,7 @@ export function prefilters(): Record<string, [keywords: string[], pattern: RegEx
 /** How much of the text around a keyword a scanner gets. No match of the preset starts earlier or is longer. */
 const BEFORE = 300;
 const LONGEST_MATCH = 1500;
-const LONGEST_PRIVATE_KEY = 10_200;
+const LONGER_MATCHES: Record<string, number> = { github: 12_100, privatekey: 10_200 };
 
 let scanners: Map<string, Scanner> | undefined;
 let wasMissed = false;
@@ -111,7 +114,7 @@ export function presetRules(): Rule[] {
         return text.length;
       }
       // Twice the longest match, so that the keywords in the first half are settled as well.
-      const reach = name === "privatekey" ? LONGEST_PRIVATE_KEY : LONGEST_MATCH;
+      const reach = LONGER_MATCHES[name] ?? LONGEST_MATCH;
       const from = Math.max(0, at - BEFORE);
       const scanner = scanners.get(`@secretlint/secretlint-rule-${name}`)!;
       for (const { start, end } of scan(scanner, text.slice(from, at + 2 * reach))) {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { join } from "node:path";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -109,34 +109,39 @@ const SESSIONS = {
   },
 };
 
-test.each(Object.keys(SESSIONS))("repeating %s's hooks, or reordering those that race, changes no total", (agent) => {
-  const deliveries = fc.infiniteStream(fc.record({ copies: fc.integer({ min: 1, max: 3 }), rank: fc.nat() }));
-  fc.assert(
-    fc.property(deliveries, (choices) => {
-      const sandbox = new Sandbox({ agents: [agent] });
-      for (const step of SESSIONS[agent](sandbox)) {
-        if (!Array.isArray(step)) {
-          step();
-          continue;
+test.each(Object.keys(SESSIONS))(
+  "repeating %s's hooks, or reordering those that race, changes no total",
+  async (agent) => {
+    const deliveries = fc.iterator(fc.record({ copies: fc.integer({ min: 1, max: 3 }), rank: fc.nat() }), {
+      minLength: Infinity,
+    });
+    await fc.assert(
+      fc.property(deliveries, (choices) => {
+        const sandbox = new Sandbox({ agents: [agent] });
+        for (const step of SESSIONS[agent](sandbox)) {
+          if (!Array.isArray(step)) {
+            step();
+            continue;
+          }
+          const copies = step.flatMap((hook) => Array(choices.next().value.copies).fill(hook));
+          const shuffled = copies.map((hook) => ({ hook, rank: choices.next().value.rank })).sort((a, b) =>
+            a.rank - b.rank
+          );
+          for (const { hook } of shuffled) expect(sandbox.hook(agent, ...hook)).toBe("");
         }
-        const copies = step.flatMap((hook) => Array(choices.next().value.copies).fill(hook));
-        const shuffled = copies.map((hook) => ({ hook, rank: choices.next().value.rank })).sort((a, b) =>
-          a.rank - b.rank
-        );
-        for (const { hook } of shuffled) expect(sandbox.hook(agent, ...hook)).toBe("");
-      }
-      expect(sandbox.sessions()).toMatchObject([{
-        state: "idle",
-        turn_count: 2,
-        token_usage: { input_tokens: 1000, api_call_count: 4 },
-        total_token_usage: { input_tokens: 1060, api_call_count: 7 },
-        tasks: [{ task_id: "child", state: "finished", files_touched: ["a.txt"] }],
-      }]);
-      expect(sandbox.explain()).toMatchObject([{
-        files_touched: ["a.txt"],
-        token_usage: { input_tokens: 660, api_call_count: 6 },
-      }]);
-    }),
-    { seed: 20270102, numRuns: 12, endOnFailure: true },
-  );
-});
+        expect(sandbox.sessions()).toMatchObject([{
+          state: "idle",
+          turn_count: 2,
+          token_usage: { input_tokens: 1000, api_call_count: 4 },
+          total_token_usage: { input_tokens: 1060, api_call_count: 7 },
+          tasks: [{ task_id: "child", state: "finished", files_touched: ["a.txt"] }],
+        }]);
+        expect(sandbox.explain()).toMatchObject([{
+          files_touched: ["a.txt"],
+          token_usage: { input_tokens: 660, api_call_count: 6 },
+        }]);
+      }),
+      { seed: 20270102, numRuns: 12, endOnFailure: true },
+    );
+  },
+);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { titleCommand, wrappedBy } from "../../adapters/agents/antigravity/title-slot.ts";
@@ -245,9 +245,9 @@ describe("the slot", () => {
   }
   const titled = (command) => JSON.stringify({ theme: "dark", title: { type: "command", command } });
 
-  test("any command can be read back from the text that wraps it", () => {
+  test("any command can be read back from the text that wraps it", async () => {
     const unit = fc.constantFrom(..."a'\"\\ \n;$|é", "--wrap ", "'\\''");
-    fc.assert(fc.property(fc.string({ unit, minLength: 1 }), (text) => wrappedBy(titleCommand(text)) === text), {
+    await fc.assert(fc.property(fc.string({ unit, minLength: 1 }), (text) => wrappedBy(titleCommand(text)) === text), {
       seed: 1,
     });
   });

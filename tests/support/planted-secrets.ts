@@ -84,6 +84,9 @@ export function plantedSecrets(seed = 1): PlantedSecret[] {
     "Grafana cloud token": "glc_" + base64(80),
     "Grafana service token": `glsa_${alnum(32)}_${hex(8)}`,
     "1Password token": "ops_" + btoa(JSON.stringify({ secretKey: alnum(102) })),
+    "Cloudflare token": `cfut_${alnum(40)}${hex(8)}`,
+    "Tailscale key": `tskey-auth-${alnum(17)}-${alnum(33)}`,
+    "GitHub installation token": `ghs_${digits(7)}_${alnum(9)}-${alnum(26)}.${urlSafe(3500)}.${urlSafe(86)}`,
     "age key": "AGE-SECRET-KEY-1" + base32(58),
     "JWT": `${encode({ alg: "HS256" })}.${encode({ sub: digits(9) })}.${urlSafe(43)}`,
   };

@@ -1,15 +1,15 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { CAP_NAMES, hasCap, tightened } from "../../machines/budget/caps.ts";
 import { refusesDelegation } from "../../machines/budget/rules.ts";
 import { headcount } from "../../machines/budget/spawns.ts";
 
 const SEEDED = { seed: 3, numRuns: 300 };
 
-test("no shared budget loosens a personal one", () => {
+test("no shared budget loosens a personal one", async () => {
   const caps = Object.fromEntries(CAP_NAMES.map((name) => [name, fc.integer({ min: 1, max: 9 })]));
   const budget = fc.record({ ...caps, let_running_finish: fc.boolean() }, { requiredKeys: [] });
-  fc.assert(
+  await fc.assert(
     fc.property(budget.filter(hasCap), budget, (own, shared) => {
       const merged = tightened(own, shared);
       for (const name of CAP_NAMES) expect(merged[name] ?? Infinity).toBeLessThanOrEqual(own[name] ?? Infinity);
@@ -19,9 +19,9 @@ test("no shared budget loosens a personal one", () => {
   );
 });
 
-test("in whatever order admitted subagents appear, each is admitted and the cap is never passed", () => {
+test("in whatever order admitted subagents appear, each is admitted and the cap is never passed", async () => {
   const step = fc.record({ asks: fc.nat(3), starts: fc.nat(20), knowsKey: fc.boolean() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.integer({ min: 1, max: 12 }), fc.array(step, { maxLength: 30, size: "max" }), (cap, steps) => {
       const [children, admissions, unstarted] = [[], [], []];
       let admitted = 0;

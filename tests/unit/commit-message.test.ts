@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { MessageFile } from "../../adapters/git/message.ts";
 import { findRepository } from "../../adapters/git/repository.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -24,7 +24,7 @@ const LINES = [
   "(cherry picked from commit abc)",
 ];
 
-test("a trailer goes where git itself would put it", () => {
+test("a trailer goes where git itself would put it", async () => {
   const box = new Sandbox({ agents: [], unborn: true });
   const file = join(box.base, "message");
   const asGit = ["-c", "core.commentChar=\x01", "interpret-trailers", "--no-divider", "--trailer"];
@@ -34,5 +34,5 @@ test("a trailer goes where git itself would put it", () => {
     new MessageFile(findRepository(box.repo), file, false).addTrailers([ID]);
     expect(box.read(file)).toBe(box.run("git", [...asGit, `Turnbook-Checkpoint: ${ID}`], { input }).stdout);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,10 +19,10 @@ function linesOf(content, marker) {
   return { lines, offset };
 }
 
-test("lines of any length come out whole, and a marker picks exactly those that have it", () => {
+test("lines of any length come out whole, and a marker picks exactly those that have it", async () => {
   const line = fc.tuple(fc.constantFrom(0, 1, 100, 131_071, 131_072, 400_000), fc.constantFrom("", "mark"))
     .map(([length, end]) => "é".repeat(length) + end);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 6 }), line, (lines, unfinished) => {
       const whole = lines.map((text) => `${text}\n`).join("");
       const offset = Buffer.byteLength(whole);

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -53,13 +53,13 @@ function verdicts(budget, caller, wanted, { spawns, unadmittedPlace }) {
   return [stopsWorker(budget, standing, { cost: 0, unadmitted }), refusesDelegation(budget, standing, wanted)];
 }
 
-test("the headcount that a check uses gives the verdicts of the exact one", () => {
+test("the headcount that a check uses gives the verdicts of the exact one", async () => {
   const budget = fc.record({
     max_total_spawns: fc.integer({ min: 1, max: 10 }),
     max_total_cost: fc.constant(1),
     let_running_finish: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(step, { maxLength: 14, size: "max" }), budget, (steps, budget) => {
       for (const caller of store.transaction(() => familyAfter(steps))) {
         for (const wanted of [0, 1, 2]) {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { buildPage } from "../../adapters/inspector/build-page.ts";
 import { patchBetween, patched } from "../../adapters/inspector/delta.ts";
@@ -32,9 +32,9 @@ test("no state or label of the chart overlaps another or leaves the picture", ()
     .toEqual([]);
 });
 
-test("a patch that went through JSON turns any list into any other", () => {
+test("a patch that went through JSON turns any list into any other", async () => {
   const list = fc.array(fc.record({ n: fc.nat(3) }), { maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(list, list, (before, after) => {
       expect(patched(before, JSON.parse(JSON.stringify(patchBetween(before, after))))).toEqual(after);
     }),
@@ -42,8 +42,8 @@ test("a patch that went through JSON turns any list into any other", () => {
   );
 });
 
-test("the time scale keeps order, stays within the plot and can be inverted", () => {
-  fc.assert(
+test("the time scale keeps order, stays within the plot and can be inverted", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(5_000_000), { minLength: 1, maxLength: 30 }), (times) => {
       const scale = new TimeScale(times);
       const places = times.toSorted((a, b) => a - b).map((at) => scale.placeOf(at));

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { configState, installConfig, removeConfig } from "../../adapters/install/config-file.ts";
 import { addExclude, removeExclude } from "../../adapters/install/exclude.ts";
@@ -54,8 +54,8 @@ const settings = (() => {
 })();
 const notes = (source) => source.match(/note/g)?.length;
 
-test("installing twice and removing gives any settings file back byte for byte", () => {
-  fc.assert(
+test("installing twice and removing gives any settings file back byte for byte", async () => {
+  await fc.assert(
     fc.property(settings, (source) => {
       put(file(), source);
       const before = readJsonc(file());
@@ -77,8 +77,8 @@ test("installing twice and removing gives any settings file back byte for byte",
   );
 });
 
-test("after the user edits any settings file, removal takes only our entries", () => {
-  fc.assert(
+test("after the user edits any settings file, removal takes only our entries", async () => {
+  await fc.assert(
     fc.property(settings, fc.boolean(), (source, reinstall) => {
       put(file(), source);
       const before = readJsonc(file());
@@ -93,8 +93,8 @@ test("after the user edits any settings file, removal takes only our entries", (
   );
 });
 
-test("deleting any key keeps the other values", () => {
-  fc.assert(
+test("deleting any key keeps the other values", async () => {
+  await fc.assert(
     fc.property(settings, fc.constantFrom("model", "n", "hooks"), (source, key) => {
       put(file(), source);
       const { [key]: _, ...rest } = readJsonc(file());

@@ -1,6 +1,6 @@
 import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import { afterEach, beforeEach, describe, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -37,12 +37,12 @@ function call(tokens, more = {}) {
 const cost = (model, tokens, own = {}) => costOf(rateCard(model, { ...NONE, ...own }), call(tokens));
 
 describe("the cost of a call", () => {
-  test("equals the library's for every model that it prices by input and output", () => {
+  test("equals the library's for every model that it prices by input and output", async () => {
     const count = fc.oneof(fc.nat(3000), fc.nat(300_000));
     const tokens = fc.record({ input: count, cacheRead: count, cacheWrite: count, cacheWrite1h: count, output: count });
     // Whole half hours hit the very edges of dated and daily prices.
     const at = fc.tuple(fc.nat(1200), fc.nat(47)).map(([day, half]) => Date.UTC(2024, 5, day, 0, half * 30));
-    const samples = fc.sample(fc.tuple(tokens, at), { seed: 7, numRuns: 400, unbiased: true });
+    const samples = await fc.sample(fc.tuple(tokens, at), { seed: 7, numRuns: 400, plugins: [fc.unbiased()] });
 
     let compared = 0;
     for (const provider of bundled) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Failure } from "../../adapters/failure.ts";
 import { createRedactor } from "../../adapters/redaction/redactor.ts";
 import { CARRIERS, leaks, plantedSecrets, randomStrings, unicodeEscaped } from "../support/planted-secrets.ts";
@@ -225,7 +225,7 @@ describe("JSON", () => {
       password,
     );
     const text = fc.array(piece).map((pieces) => pieces.join(""));
-    const property = fc.asyncProperty(
+    const property = fc.property(
       fc.jsonValue({ stringUnit: text, maxDepth: 3 }),
       text,
       text,

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { differences, formatDifferences } from "../../adapters/replay/pattern.ts";
 import { escapePlaceholders, fill } from "../../adapters/replay/placeholders.ts";
 
@@ -36,9 +36,9 @@ test("a diff compares an item with the nearest one, and lists what is left over"
   ]);
 });
 
-test("any text survives being escaped and filled", () => {
+test("any text survives being escaped and filled", async () => {
   const text = fc.string({ unit: fc.constantFrom("{", "}", "a", ".", "$", "&", "{repo}") });
-  fc.assert(fc.property(text, (value) => fill(escapePlaceholders(value), () => "filled") === value), {
+  await fc.assert(fc.property(text, (value) => fill(escapePlaceholders(value), () => "filled") === value), {
     seed: 1,
     numRuns: 2000,
   });

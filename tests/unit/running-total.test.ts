@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { riseOf } from "../../machines/running-total.ts";
 
 function reading(input, at) {
@@ -7,9 +7,9 @@ function reading(input, at) {
   return { key: "s:total", model: null, at, tokens, estimated: true, apiCalls: null };
 }
 
-test("rows add up to what was used, through repeats and restarts, and their keys sort by age", () => {
+test("rows add up to what was used, through repeats and restarts, and their keys sort by age", async () => {
   const event = fc.oneof(fc.nat(1000), fc.constant("restart"));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(event, { size: "medium" }), (events) => {
       const rows = [];
       let [total, used] = [0, 0];

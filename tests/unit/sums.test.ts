@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -75,9 +75,9 @@ const WRITES = {
   retire: ({ session }) => retireSession(store, session),
 };
 
-test("after any writes, a session's sums are those of its calls", () => {
+test("after any writes, a session's sums are those of its calls", async () => {
   const names = fc.constantFrom("insert", "insert", "price", ...Object.keys(WRITES));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(names, change), { minLength: 10, maxLength: 40 }), (writes) => {
       for (const [name, fields] of writes) {
         const sql = `INSERT OR IGNORE INTO sessions (ref, root, id, agent, state, context, startedAt, lastAt)

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -32,7 +32,7 @@ test("an assistant row is cut down to its call", () => {
   expect(JSON.parse(text)).toEqual({ ...row(1, 5), message: { ...row(1, 5).message, content: [{}] } });
 });
 
-test("reading only calls gives those of a full read, whatever tools' inputs hold and wherever rows were cut off", () => {
+test("reading only calls gives those of a full read, whatever tools' inputs hold and wherever rows were cut off", async () => {
   const lookalike = { content: [{ a: 1 }], stop_reason: "x", usage: { input_tokens: 999 } };
   const input = fc.constantFrom({}, lookalike, { message: lookalike }, { text: JSON.stringify(row(9, 9)) }, {
     rows: [row(8, 8)],
@@ -44,7 +44,7 @@ test("reading only calls gives those of a full read, whatever tools' inputs hold
       // A row that a crash cut off has no newline, so the next one goes on in its line.
       return cut < 300 ? text.slice(0, cut) : `${text}\n`;
     });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line, { maxLength: 6 }), (lines) => {
       expect(callsIn(lines.join(""), true)).toEqual(callsIn(lines.join(""), false));
     }),
@@ -52,7 +52,7 @@ test("reading only calls gives those of a full read, whatever tools' inputs hold
   );
 });
 
-test("tables that are joined hold what one table would", () => {
+test("tables that are joined hold what one table would", async () => {
   const name = fc.constantFrom("a", "b", null);
   const call = fc.record({
     // Ids that share their low bits fall on the same slots.
@@ -78,7 +78,7 @@ test("tables that are joined hold what one table would", () => {
   };
   const rowsOf = (table) => Array.from({ length: table.length }, (_, row) => structuredClone(table.at(row)));
   const calls = fc.array(call, { maxLength: 1500, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(calls, calls, (first, second) => {
       const joined = tableOf(first);
       joined.addAll(tableOf(second));
