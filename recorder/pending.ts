@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { dirtyFiles, stashedSince } from "../adapters/git/status.ts";
 import { dropChange, type StoredChange } from "../adapters/store/changes.ts";
+import { reservations } from "../adapters/store/commits.ts";
 import { readSpool } from "../adapters/store/spool.ts";
 import { contentOf, printFile } from "../adapters/worktree-file.ts";
 import { isDiscarded } from "../machines/change.ts";
@@ -13,10 +14,6 @@ import type { Recorder } from "./recorder.ts";
  * left. One that may be in a stash stays, since it can come back.
  */
 export function prunePending(recorder: Recorder, changes: StoredChange[]): StoredChange[] {
-  // A change that looks gone may be in a commit that still waits to be linked.
-  if (changes.length === 0 || readSpool<{ kind: string }>(recorder.paths).some(({ item }) => item?.kind === "commit")) {
-    return changes;
-  }
   const gone = new Set<StoredChange>();
   for (const [name, group] of Map.groupBy(changes, ({ worktree }) => worktree)) {
     const worktree = recorder.worktree(name);
@@ -28,8 +25,21 @@ export function prunePending(recorder: Recorder, changes: StoredChange[]): Store
       }
     }
   }
+  // Asked after git was, so that no commit can have been made in between.
+  if (gone.size > 0) { for (const change of awaitingLink(recorder, [...gone])) gone.delete(change); }
   if (gone.size > 0) recorder.store.transaction(() => gone.forEach((change) => dropChange(recorder.store, change)));
   return changes.filter((change) => !gone.has(change));
+}
+
+/** The changes that may look gone only because they are in a commit that is not linked yet. */
+function awaitingLink({ store, paths }: Recorder, changes: StoredChange[]): StoredChange[] {
+  const worktrees = new Set(
+    readSpool<{ kind: string; worktree?: string }>(paths).flatMap(({ item }) =>
+      item && item.kind !== "hook" ? [item.worktree] : []
+    ),
+  );
+  const reserved = new Set(reservations(store).flatMap(({ held }) => held.map(({ change }) => change)));
+  return changes.filter(({ id, worktree }) => reserved.has(id) || worktrees.has(worktree));
 }
 
 function isGoneFrom(file: string, change: StoredChange): boolean {

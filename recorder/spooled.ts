@@ -2,20 +2,26 @@
 import { isAgentName } from "../adapters/agents/list.ts";
 import { now } from "../adapters/clock.ts";
 import { messageOf } from "../adapters/failure.ts";
+import { liveness } from "../adapters/processes.ts";
 import { allPendingChanges } from "../adapters/store/changes.ts";
 import { mark } from "../adapters/store/marks.ts";
 import { readSpool, removeSpooled } from "../adapters/store/spool.ts";
 import { isStoreFault } from "../adapters/store/store.ts";
 import { applyHook } from "./apply-hook.ts";
+import type { BegunCommit } from "./commits/begun.ts";
 import type { FinishedCommit } from "./commits/finished.ts";
 import type { Delivery } from "./delivery.ts";
 import { prunePending } from "./pending.ts";
 import type { Recorder } from "./recorder.ts";
 
-/** Applies what waits in the spool, in order and each once, however many readers race for it. */
+/**
+ * Applies what waits in the spool, in order and each once, however many readers race for it. A commit that git is still
+ * making stays there.
+ */
 export async function drainSpool(recorder: Recorder): Promise<void> {
   const { store } = recorder;
-  const waiting = readSpool<Delivery | FinishedCommit>(recorder.paths);
+  const waiting = readSpool<Delivery | BegunCommit | FinishedCommit>(recorder.paths)
+    .filter(({ item }) => item?.kind !== "begun" || liveness(item.process) !== "alive");
   if (waiting.length === 0) return;
   await recorder.load(
     waiting.flatMap(({ item }) => item?.kind === "hook" && isAgentName(item.agent) ? [item.agent] : []),
@@ -24,6 +30,7 @@ export async function drainSpool(recorder: Recorder): Promise<void> {
     const { item, name } = spooled;
     try {
       if (item?.kind === "commit") await (await import("./commits/finished.ts")).linkFinishedCommit(recorder, item);
+      else if (item?.kind === "begun") await (await import("./commits/begun.ts")).linkBegunCommit(recorder, item, name);
       else if (item) store.transaction(() => mark(store, 0, "spooled", name) && applyHook(recorder, item));
     } catch (error) {
       if (isStoreFault(error)) throw error;
@@ -33,5 +40,5 @@ export async function drainSpool(recorder: Recorder): Promise<void> {
     }
     removeSpooled(spooled);
   }
-  if (waiting.some(({ item }) => item?.kind === "commit")) prunePending(recorder, allPendingChanges(store));
+  if (waiting.some(({ item }) => item && item.kind !== "hook")) prunePending(recorder, allPendingChanges(store));
 }

@@ -66,7 +66,7 @@ export function movesSince(worktree: Repository, mark: HeadMark, since: number):
   );
 }
 
-function markHead(worktree: Repository): HeadMark {
+export function markHead(worktree: Repository): HeadMark {
   return reflogLength(worktree) || headCommit(worktree);
 }
 

@@ -8,6 +8,7 @@ import { callingGit } from "../../adapters/processes.ts";
 import { reservations } from "../../adapters/store/commits.ts";
 import { logFault } from "../../adapters/store/faults.ts";
 import { storePaths } from "../../adapters/store/paths.ts";
+import { readSpool } from "../../adapters/store/spool.ts";
 import { isStoreFault } from "../../adapters/store/store.ts";
 import { type FinishedCommit, linkFinishedCommit } from "../commits/finished.ts";
 import { currentCaller } from "../commits/runner.ts";
@@ -27,6 +28,7 @@ export async function postCommit(repository: Repository): Promise<void> {
   try {
     await withRecorder(repository, async (recorder) => {
       const { store, paths } = recorder;
+      if (readSpool(paths).length > 0) await (await import("../spooled.ts")).drainSpool(recorder);
       await linkFinishedCommit(recorder, finished);
       if (existsSync(paths.awaitingMessage) && reservations(store).length === 0) {
         rmSync(paths.awaitingMessage, { force: true });

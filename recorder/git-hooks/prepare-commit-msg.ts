@@ -9,7 +9,8 @@ import { borrowing, isAmend, isReplay } from "../../adapters/git/operation.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
 import { callingGit } from "../../adapters/processes.ts";
 import { saveReservation } from "../../adapters/store/commits.ts";
-import { type StorePaths } from "../../adapters/store/paths.ts";
+import { type StorePaths, storePaths } from "../../adapters/store/paths.ts";
+import { isStoreFault } from "../../adapters/store/store.ts";
 import { updateActivity } from "../activity.ts";
 import { catchUp } from "../catch-up.ts";
 import { resolveReservations } from "../commits/finished.ts";
@@ -19,8 +20,25 @@ import { currentCaller, isVisitor, runnersOf } from "../commits/runner.ts";
 import { planCommit, unlinkedPlan } from "../commits/plan.ts";
 import { withRecorder } from "./with-recorder.ts";
 
+/** Reserves the commit's checkpoint, or where the store cannot be written, notes in the spool that a commit has begun. */
+export async function prepareCommitMessage(repository: Repository, args: string[]): Promise<void> {
+  try {
+    await reserve(repository, args);
+  } catch (error) {
+    const gitProcess = callingGit();
+    if (isStoreFault(error) && !isReplay(repository, gitProcess?.args ?? [])) {
+      const [{ spoolForLater }, { begunCommit }] = await Promise.all([
+        import("../agent-hook.ts"),
+        import("../commits/begun.ts"),
+      ]);
+      spoolForLater(storePaths(repository.commonDir), begunCommit(repository, gitProcess?.id ?? null));
+    }
+    throw error;
+  }
+}
+
 /** Plans the commit and reserves its checkpoint. With no editor to come, it also adds the trailer. */
-export function prepareCommitMessage(repository: Repository, [path, source]: string[]): Promise<void> {
+function reserve(repository: Repository, [path, source]: string[]): Promise<void> {
   return withRecorder(repository, async (recorder) => {
     const { store, paths, settings } = recorder;
     await catchUp(recorder);
