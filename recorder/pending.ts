@@ -8,6 +8,7 @@ import { contentOf, printFile } from "../adapters/worktree-file.ts";
 import { isDiscarded } from "../machines/change.ts";
 import { stemsOf } from "../machines/print.ts";
 import type { Recorder } from "./recorder.ts";
+import type { SpoolItem } from "./spooled.ts";
 
 /**
  * Drops the changes that are gone: discarded, ignored by git, or in a worktree that was removed. Gives those that are
@@ -25,8 +26,9 @@ export function prunePending(recorder: Recorder, changes: StoredChange[]): Store
       }
     }
   }
+  if (gone.size === 0) return changes;
   // Asked after git was, so that no commit can have been made in between.
-  if (gone.size > 0) { for (const change of awaitingLink(recorder, [...gone])) gone.delete(change); }
+  for (const change of awaitingLink(recorder, [...gone])) gone.delete(change);
   if (gone.size > 0) recorder.store.transaction(() => gone.forEach((change) => dropChange(recorder.store, change)));
   return changes.filter((change) => !gone.has(change));
 }
@@ -34,9 +36,7 @@ export function prunePending(recorder: Recorder, changes: StoredChange[]): Store
 /** The changes that may look gone only because they are in a commit that is not linked yet. */
 function awaitingLink({ store, paths }: Recorder, changes: StoredChange[]): StoredChange[] {
   const worktrees = new Set(
-    readSpool<{ kind: string; worktree?: string }>(paths).flatMap(({ item }) =>
-      item && item.kind !== "hook" ? [item.worktree] : []
-    ),
+    readSpool<SpoolItem>(paths).flatMap(({ item }) => item && item.kind !== "hook" ? [item.worktree] : []),
   );
   const reserved = new Set(reservations(store).flatMap(({ held }) => held.map(({ change }) => change)));
   return changes.filter(({ id, worktree }) => reserved.has(id) || worktrees.has(worktree));

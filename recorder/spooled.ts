@@ -14,13 +14,16 @@ import type { Delivery } from "./delivery.ts";
 import { prunePending } from "./pending.ts";
 import type { Recorder } from "./recorder.ts";
 
+/** What the spool holds. */
+export type SpoolItem = Delivery | BegunCommit | FinishedCommit;
+
 /**
  * Applies what waits in the spool, in order and each once, however many readers race for it. A commit that git is still
  * making stays there.
  */
 export async function drainSpool(recorder: Recorder): Promise<void> {
   const { store } = recorder;
-  const waiting = readSpool<Delivery | BegunCommit | FinishedCommit>(recorder.paths)
+  const waiting = readSpool<SpoolItem>(recorder.paths)
     .filter(({ item }) => item?.kind !== "begun" || liveness(item.process) !== "alive");
   if (waiting.length === 0) return;
   await recorder.load(

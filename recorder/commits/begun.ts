@@ -5,6 +5,7 @@ import { type HeadMark, markHead, movesSince } from "../../adapters/git/head-wat
 import type { Repository } from "../../adapters/git/repository.ts";
 import { readSpool } from "../../adapters/store/spool.ts";
 import type { Recorder } from "../recorder.ts";
+import type { SpoolItem } from "../spooled.ts";
 import { linkFinishedCommit } from "./finished.ts";
 import { type Caller, currentCaller } from "./runner.ts";
 
@@ -36,7 +37,7 @@ export async function linkBegunCommit(recorder: Recorder, begun: BegunCommit, sp
   const [move, next] = movesSince(worktree, mark, datedAt);
   // Git writes the reflog first, and may have been killed before it moved HEAD.
   if (!move?.action.startsWith("commit") || move.to !== (next?.from ?? headCommit(worktree))) return;
-  const wasBegunAgain = readSpool<BegunCommit | { kind: "hook" | "commit" }>(recorder.paths).some(({ name, item }) =>
+  const wasBegunAgain = readSpool<SpoolItem>(recorder.paths).some(({ name, item }) =>
     name > spooledAs && item?.kind === "begun" && item.worktree === begun.worktree && item.mark === mark
   );
   if (wasBegunAgain) return;

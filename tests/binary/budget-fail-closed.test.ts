@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
-import { DatabaseSync } from "node:sqlite";
 import { budgeted, standing, trySpawn, tryTool } from "../support/budget.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { lockStore } from "../support/locked-store.ts";
 import { BINARY } from "../support/sandbox.ts";
 
 const STORE = ".git/turnbook/ledger.db";
@@ -93,10 +93,9 @@ test("after the whole folder is deleted, doctor and a new budget bring back what
 
 test("a spawn that cannot get the store's lock is refused, and counts for nothing afterwards", () => {
   const { sandbox, parent } = budgeted("--max-spawns", "1");
-  const database = new DatabaseSync(`${sandbox.repo}/${STORE}`);
-  database.exec("BEGIN IMMEDIATE");
+  const unlock = lockStore(sandbox);
   expect(trySpawn(parent)).toBe("store_unreadable");
-  database.close();
+  unlock();
   expect(trySpawn(parent)).toBeNull();
 }, 20_000);
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { DatabaseSync } from "node:sqlite";
 import { budgeted, standing, startSpawn, toolCall, trySpawn, tryTool, unadmitted } from "../support/budget.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { lockStore } from "../support/locked-store.ts";
 
 // An output token of the sessions' default model costs $20 per million, so 50,000 cost a dollar.
 
@@ -115,9 +116,8 @@ describe("a spawn cap", () => {
 
   test("waits for a store that is locked for longer than other hooks wait", async () => {
     const { sandbox, parent } = budgeted("--max-spawns", "1");
-    const database = new DatabaseSync(`${sandbox.repo}/.git/turnbook/ledger.db`);
-    database.exec("BEGIN IMMEDIATE");
-    setTimeout(() => database.close(), 1200);
+    const unlock = lockStore(sandbox);
+    setTimeout(unlock, 1200);
     expect(await startSpawn(parent)).toBeNull();
   });
 

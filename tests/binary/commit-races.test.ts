@@ -2,12 +2,10 @@
 import { expect, test } from "bun:test";
 import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { storePaths } from "../../adapters/store/paths.ts";
 import { readSpool } from "../../adapters/store/spool.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
-import { databaseOf } from "../support/ledger-checks.ts";
-import { whileLocked } from "../support/locked-store.ts";
+import { lockStore, whileLocked } from "../support/locked-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
 const hookFile = (sandbox, name) => join(sandbox.repo, ".git/hooks", name);
@@ -30,12 +28,6 @@ async function commitPausing(sandbox, work) {
   expect((await done).status).toBe(0);
 }
 
-function lock(sandbox) {
-  const database = new DatabaseSync(databaseOf(sandbox));
-  database.exec("BEGIN IMMEDIATE");
-  return () => database.close();
-}
-
 function expectLinked(sandbox, files = ["a.txt"]) {
   expect(sandbox.explain()).toMatchObject([{
     files_touched: files,
@@ -54,7 +46,7 @@ test("a report between a commit and its last hook takes no change from it", asyn
 test("nor does it where the commit's first hook met a locked store", async () => {
   const sandbox = new Sandbox();
   new ClaudeSession(sandbox).turn("Add a", "a.txt");
-  const unlock = lock(sandbox);
+  const unlock = lockStore(sandbox);
   await commitPausing(sandbox, () => {
     unlock();
     sandbox.must(BINARY, ["status"]);
@@ -64,7 +56,7 @@ test("nor does it where the commit's first hook met a locked store", async () =>
 
 test("a commit's last hook applies the spooled hooks before it links", async () => {
   const sandbox = new Sandbox();
-  const unlock = lock(sandbox);
+  const unlock = lockStore(sandbox);
   new ClaudeSession(sandbox).turn("Add a", "a.txt");
   await commitPausing(sandbox, unlock);
   expectLinked(sandbox);

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DatabaseSync } from "node:sqlite";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { lockStore } from "../support/locked-store.ts";
 import { leaks, plantedSecrets, unicodeEscaped } from "../support/planted-secrets.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 import {
@@ -124,13 +124,12 @@ for (const shared of ['{"metadata_only": false}', "{ broken"]) {
     box.write(".git/turnbook/settings.json", '{"metadata_only": true}');
     box.write(".turnbook.json", shared);
     const session = new ClaudeSession(box);
-    const lock = new DatabaseSync(join(box.repo, ".git/turnbook/ledger.db"));
-    lock.exec("BEGIN IMMEDIATE");
+    const unlock = lockStore(box);
     session.prompt("A confidential prompt");
     session.hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "echo confidential" }, tool_use_id: "t1" });
     expect(readdirSync(join(box.repo, ".git/turnbook/spool"))).toHaveLength(2);
     expect(everythingKept(box)).not.toContain("confidential");
-    lock.close();
+    unlock();
 
     session.call(100, 10, { text: "A confidential answer" }).shell("echo confidential >/dev/null");
     session.spawn("A confidential task").call(50, 5, { text: "A confidential report" }).write("a.txt", "a\n").stop();
