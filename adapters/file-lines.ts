@@ -13,6 +13,17 @@ export function readBytes(file: number, position: number, length: number): Buffe
   return buffer.subarray(0, readSync(file, buffer, 0, length, position));
 }
 
+let glimpsed = Buffer.allocUnsafe(0);
+
+/** The bytes of these ranges, joined. They last only until the next call, which spares it fresh memory. */
+export function glimpse(file: number, ...ranges: { position: number; length: number }[]): Buffer {
+  const wanted = ranges.reduce((sum, { length }) => sum + length, 0);
+  if (glimpsed.length < wanted) glimpsed = Buffer.allocUnsafe(wanted);
+  let filled = 0;
+  for (const { position, length } of ranges) filled += readSync(file, glimpsed, filled, length, position);
+  return glimpsed.subarray(0, filled);
+}
+
 /** Kept between files, since fresh memory costs more than reading into it. A nested read finds none and makes its own. */
 let spare: Buffer | null = null;
 

@@ -1,6 +1,6 @@
 /** Lists folders that may not exist. */
-import { readdirSync, statSync } from "node:fs";
-import { ifPresent, unlessMissing } from "./failure.ts";
+import { readdir, readdirSync, statSync } from "node:fs";
+import { ifPresent } from "./failure.ts";
 
 /** The names in a folder. */
 export function namesIn(folder: string): string[] {
@@ -13,11 +13,12 @@ export function namesBelow(folder: string, suffix: string): string[] {
   return names.filter((name) => name.endsWith(suffix));
 }
 
-/** Like {@link namesBelow}, on other threads, for a large tree. */
+/** Like {@link namesBelow}, for a large tree. Other threads start on it at once. */
 export async function namesBelowAsync(folder: string, suffix: string): Promise<string[]> {
+  if (!ifPresent(folder, () => statSync(folder).isDirectory())) return [];
   // Importing `promises` from `node:fs` instead would load it for every hook.
-  const names = unlessMissing(() => statSync(folder).isDirectory())
-    ? await (await import("node:fs/promises")).readdir(folder, { recursive: true })
-    : [];
+  const names = await new Promise<string[]>((done, fail) =>
+    readdir(folder, { recursive: true, encoding: "utf8" }, (error, names) => error ? fail(error) : done(names))
+  );
   return names.filter((name) => name.endsWith(suffix)).sort();
 }

@@ -47,14 +47,18 @@ export function costOf(card: RateCard, { tokens, at, estimated, apiCalls }: Omit
   // A sum over several calls says nothing about the length of any one prompt.
   const prompt = estimated ? 0 : tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.cacheWrite1h;
 
-  let cost = perRequest * (apiCalls ?? 1);
-  for (const kind of TOKEN_KINDS) {
-    if (tokens[kind] === 0) continue;
-    const rate = rates[kind];
-    if (!rate) return null;
-    cost += tokens[kind] * priceAt(rate, prompt) / 1e6;
-  }
-  return roundDollars(cost);
+  const cost = perRequest * (apiCalls ?? 1) +
+    charge(tokens.input, rates.input, prompt) +
+    charge(tokens.cacheRead, rates.cacheRead, prompt) +
+    charge(tokens.cacheWrite, rates.cacheWrite, prompt) +
+    charge(tokens.cacheWrite1h, rates.cacheWrite1h, prompt) +
+    charge(tokens.output, rates.output, prompt);
+  return Number.isNaN(cost) ? null : roundDollars(cost);
+}
+
+/** NaN for tokens that have no rate. */
+function charge(count: number, rate: Rate | null, prompt: number): number {
+  return count === 0 ? 0 : rate ? count * priceAt(rate, prompt) / 1e6 : NaN;
 }
 
 /** The price per million tokens in a call whose prompt is this long. */

@@ -38,6 +38,20 @@ export interface Usage {
   estimated: boolean;
 }
 
+/** Every time zone's days begin on a quarter of an hour. */
+export const QUARTER_HOUR_MS = 900_000;
+
+/** Calls that no report tells apart: of one owner, model, branch and quarter of an hour. */
+export interface UsageSlice {
+  at: number;
+  model: string | null;
+  branch: string | null;
+  /** The top-level session, and the subagent if one made the calls. */
+  session: string;
+  task: string | null;
+  usage: Usage;
+}
+
 /** The usage of no calls at all. */
 export const NO_USAGE: Usage = {
   input_tokens: 0,

@@ -1,9 +1,9 @@
 /** Gives each call its list-price cost. The price table is loaded only for a model that has no cached card. */
 import { Failure } from "../adapters/failure.ts";
+import { lookUpCards } from "../adapters/prices/look-up.ts";
 import { tableStamp } from "../adapters/prices/table.ts";
 import { readSettings, type Settings } from "../adapters/settings.ts";
 import { cachedCost, callsToPrice, modelsToRate, saveCard, saveCost } from "../adapters/store/rates.ts";
-import type { RateCard } from "../machines/cost.ts";
 import { digest } from "../machines/digest.ts";
 import { mainWorktree } from "./main-worktree.ts";
 import type { Recorder } from "./recorder.ts";
@@ -51,11 +51,4 @@ export function priceWithCachedCards({ store }: Recorder): void {
     const cost = cachedCost(store, call);
     if (cost !== undefined) saveCost(store, call, cost);
   }
-}
-
-/** The models' cards, from the price table and the user's own prices. Null for an unpriced model. */
-export async function lookUpCards(models: string[], prices: Settings["prices"]): Promise<Map<string, RateCard | null>> {
-  if (models.length === 0) return new Map();
-  const { rateCard } = await import("../adapters/prices/rate-card.ts");
-  return new Map(models.map((model) => [model, rateCard(model, prices)]));
 }

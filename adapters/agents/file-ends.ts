@@ -1,19 +1,19 @@
 /** Reads one end of a transcript, at a cost that does not depend on its length. */
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { unlessMissing } from "../failure.ts";
-import { MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
+import { glimpse, MAX_LINE_BYTES } from "../file-lines.ts";
 import { parseJson } from "../json-text.ts";
 
 const FIRST_WINDOW_BYTES = 16 << 10;
 const NEWLINE = 10;
 
-/** A JSONL file's first line, parsed. Undefined while it is missing or half written. */
-export function firstRow(path: string): unknown {
+/** A JSONL file's first line, parsed. Undefined while it is missing or half written. `decode` may leave parts out. */
+export function firstRow(path: string, decode = (line: Buffer): string => line.toString()): unknown {
   return withFile(path, (file, size) => {
     for (let window = FIRST_WINDOW_BYTES; window <= MAX_LINE_BYTES; window *= 4) {
-      const bytes = readBytes(file, 0, Math.min(window, size));
+      const bytes = glimpse(file, { position: 0, length: Math.min(window, size) });
       const end = bytes.indexOf(NEWLINE, Math.max(0, bytes.indexOf("{")));
-      if (end >= 0 || window >= size) return parseJson(bytes.toString("utf8", 0, end < 0 ? undefined : end).trim());
+      if (end >= 0 || window >= size) return parseJson(decode(end < 0 ? bytes : bytes.subarray(0, end)).trim());
     }
   });
 }
@@ -39,7 +39,7 @@ export function searchFrom<T>(
 
 function linesAt(side: "start" | "end", file: number, size: number, bytes: number): string[] {
   const length = Math.min(bytes, size);
-  const text = readBytes(file, side === "start" ? 0 : size - length, length).toString();
+  const text = glimpse(file, { position: side === "start" ? 0 : size - length, length }).toString();
   return text.split("\n").map((line) => line.trim());
 }
 

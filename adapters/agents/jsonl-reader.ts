@@ -3,7 +3,7 @@ import { closeSync, openSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { digest } from "../../machines/digest.ts";
 import { Failure, unlessMissing } from "../failure.ts";
-import { eachLine, MAX_LINE_BYTES, readBytes } from "../file-lines.ts";
+import { eachLine, glimpse, MAX_LINE_BYTES } from "../file-lines.ts";
 import { parseJson, parseJsonOfAnyDepth } from "../json-text.ts";
 import type { Reader } from "./agent.ts";
 import type { Fact, Thread } from "./facts.ts";
@@ -105,5 +105,7 @@ export function jsonlReader<Memo>(format: JsonlFormat<Memo>): Reader {
 
 function fingerprint(file: number, offset: number): number {
   const tail = Math.min(offset, 1024);
-  return digest(Buffer.concat([readBytes(file, 0, Math.min(offset, 256)), readBytes(file, offset - tail, tail)]));
+  return digest(
+    glimpse(file, { position: 0, length: Math.min(offset, 256) }, { position: offset - tail, length: tail }),
+  );
 }

@@ -1,31 +1,21 @@
-import type { Usage } from "../../machines/usage.ts";
+import { QUARTER_HOUR_MS, type UsageSlice } from "../../machines/usage.ts";
 import { usageOfRow, type UsageRow } from "./calls.ts";
 import type { Store } from "./store.ts";
 
-interface Labels {
-  agent: string;
-  session: string;
-  task: string | null;
-  model: string | null;
-  branch: string | null;
-  at: number;
-}
+type Slice = UsageSlice & { agent: string };
 
-/** The columns of a {@link Usage}, summed over `calls`. */
+/** The columns of a usage, summed over `calls`. */
 const USAGE_COLUMNS = `total(input) AS input_tokens, total(cacheRead) AS cache_read_tokens,
   total(cacheWrite + cacheWrite1h) AS cache_creation_tokens, total(output) AS output_tokens,
   iif(count(apiCalls) = count(*), total(apiCalls), NULL) AS api_call_count, count(*) - count(input) AS unknown_calls,
   sum(cost) AS cost_usd, count(input) - count(cost) AS unpriced_calls, total(estimated) AS estimated`;
 
-/** Every time zone's days begin on a quarter of an hour. */
-const QUARTER_HOUR_MS = 15 * 60_000;
-
-/** The ledger summed as far as any grouping allows: by owner, model, branch and quarter of an hour. */
-export function usageSlices(store: Store): (Labels & { usage: Usage })[] {
+/** The ledger summed as far as any grouping allows. */
+export function usageSlices(store: Store): Slice[] {
   // The plus makes SQLite read the table in its own order, which is faster than through an index.
   const sql = `SELECT owner.agent, root.id AS session, iif(owner.parent IS NULL, NULL, owner.id) AS task, slice.*
     FROM (SELECT session AS ref, model, branch, min(at) AS at, ${USAGE_COLUMNS} FROM calls
       GROUP BY +session, model, branch, at / ${QUARTER_HOUR_MS}) AS slice
     JOIN sessions AS owner ON owner.ref = slice.ref JOIN sessions AS root ON root.ref = owner.root`;
-  return store.all<Labels & UsageRow>(sql).map((row) => ({ ...row, usage: usageOfRow(row) }));
+  return store.all<Omit<Slice, "usage"> & UsageRow>(sql).map((row) => ({ ...row, usage: usageOfRow(row) }));
 }

@@ -1,6 +1,7 @@
 /** Calls as rows of numbers, so that hundreds of thousands are saved, loaded and passed between processes as bytes. */
 import { digest } from "../../machines/digest.ts";
 import { type Call, raiseTokens, type Tokens } from "../../machines/usage.ts";
+import { Column } from "./columns.ts";
 import { RowFinder } from "./row-finder.ts";
 
 export interface LoggedCall extends Omit<Call, "key"> {
@@ -15,10 +16,7 @@ export interface LoggedCall extends Omit<Call, "key"> {
   cost: number | null | undefined;
 }
 
-/** The numbers in a row. Null is -1, and a text is its index among the table's names. */
-const WIDTH = 15;
-const FIRST_NAME = 3;
-const LAST_NAME = 6;
+/** A cost that is not worked out yet. */
 const NOT_PRICED = -2;
 
 export class CallTable {
@@ -26,7 +24,7 @@ export class CallTable {
   #length: number;
   readonly names: string[];
   #nameIndex: Map<string, number> | undefined;
-  readonly #finder = new RowFinder((row) => this.#numbers[row * WIDTH]!);
+  readonly #finder = new RowFinder((row) => this.#numbers[row * Column.width]!);
   /** What {@link at} fills, since making an object for each row is most of the cost of going through them. */
   readonly #tokens: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
   readonly #call: LoggedCall = {
@@ -45,7 +43,7 @@ export class CallTable {
 
   constructor(numbers: Float64Array = new Float64Array(0), names: string[] = []) {
     this.#numbers = numbers;
-    this.#length = Math.floor(numbers.length / WIDTH);
+    this.#length = Math.floor(numbers.length / Column.width);
     this.names = names;
   }
 
@@ -54,7 +52,7 @@ export class CallTable {
   }
 
   get numbers(): Float64Array {
-    return this.#numbers.subarray(0, this.#length * WIDTH);
+    return this.#numbers.subarray(0, this.#length * Column.width);
   }
 
   /** A call's id in a table. */
@@ -65,35 +63,44 @@ export class CallTable {
   /** The call in a row. The object is the same each time, and holds that call only until the table is next used. */
   at(row: number): Readonly<LoggedCall> {
     const n = this.#numbers;
-    const i = row * WIDTH;
+    const i = row * Column.width;
     const call = this.#call;
     const tokens = this.#tokens;
-    const cost = n[i + 9]!;
-    call.id = n[i]!;
-    call.rank = n[i + 1]!;
-    call.at = n[i + 2]!;
-    call.session = this.#name(n[i + 3]!) ?? "";
-    call.task = this.#name(n[i + 4]!);
-    call.branch = this.#name(n[i + 5]!);
-    call.model = this.#name(n[i + 6]!);
-    call.estimated = n[i + 7] === 1;
-    call.apiCalls = n[i + 8]! < 0 ? null : n[i + 8]!;
+    const cost = n[i + Column.cost]!;
+    call.id = n[i + Column.id]!;
+    call.rank = n[i + Column.rank]!;
+    call.at = n[i + Column.at]!;
+    call.session = this.#name(n[i + Column.session]!) ?? "";
+    call.task = this.#name(n[i + Column.task]!);
+    call.branch = this.#name(n[i + Column.branch]!);
+    call.model = this.#name(n[i + Column.model]!);
+    call.estimated = n[i + Column.estimated] === 1;
+    call.apiCalls = n[i + Column.apiCalls]! < 0 ? null : n[i + Column.apiCalls]!;
     call.cost = cost === NOT_PRICED ? undefined : cost < 0 ? null : cost;
-    call.tokens = n[i + 10]! < 0 ? null : tokens;
-    tokens.input = n[i + 10]!;
-    tokens.cacheRead = n[i + 11]!;
-    tokens.cacheWrite = n[i + 12]!;
-    tokens.cacheWrite1h = n[i + 13]!;
-    tokens.output = n[i + 14]!;
+    call.tokens = n[i + Column.input]! < 0 ? null : tokens;
+    tokens.input = n[i + Column.input]!;
+    tokens.cacheRead = n[i + Column.cacheRead]!;
+    tokens.cacheWrite = n[i + Column.cacheWrite]!;
+    tokens.cacheWrite1h = n[i + Column.cacheWrite1h]!;
+    tokens.output = n[i + Column.output]!;
     return call;
   }
 
-  isPriced(row: number): boolean {
-    return this.#numbers[row * WIDTH + 9] !== NOT_PRICED;
+  /** The models that the calls name. */
+  models(): string[] {
+    const n = this.numbers;
+    const isModel = new Uint8Array(this.names.length);
+    for (let i = Column.model; i < n.length; i += Column.width) if (n[i]! >= 0) isModel[n[i]! | 0] = 1;
+    return this.names.filter((_, index) => isModel[index]);
   }
 
-  setCost(row: number, cost: number | null): void {
-    this.#numbers[row * WIDTH + 9] = cost ?? -1;
+  /** Gives its cost to each call that is not priced yet, or with `again` to all. */
+  price(costOf: (call: Readonly<LoggedCall>) => number | null, { again }: { again: boolean }): void {
+    const n = this.#numbers;
+    for (let row = 0; row < this.#length; row++) {
+      const cell = row * Column.width + Column.cost;
+      if (again || n[cell] === NOT_PRICED) n[cell] = costOf(this.at(row)) ?? -1;
+    }
   }
 
   /** Adds a call, or lets a copy of one raise its row and, with a higher rank, take it over. */
@@ -116,44 +123,44 @@ export class CallTable {
     const renamed = other.names.map((name) => this.#indexOf(name));
     const [n, theirs] = [this.#numbers, other.#numbers];
     for (let row = 0; row < other.#length; row++) {
-      if (this.#finder.find(theirs[row * WIDTH]!, this.#length) >= 0) {
+      if (this.#finder.find(theirs[row * Column.width]!, this.#length) >= 0) {
         this.add(other.at(row));
         continue;
       }
-      const i = this.#length++ * WIDTH;
-      for (let column = 0; column < WIDTH; column++) {
-        const value = theirs[row * WIDTH + column]!;
-        n[i + column] = column >= FIRST_NAME && column <= LAST_NAME && value >= 0 ? renamed[value | 0]! : value;
+      const i = this.#length++ * Column.width;
+      for (let column = 0; column < Column.width; column++) {
+        const value = theirs[row * Column.width + column]!;
+        n[i + column] = column >= Column.session && column <= Column.model && value >= 0 ? renamed[value | 0]! : value;
       }
     }
   }
 
   #makeRoom(rows: number): void {
-    if (rows * WIDTH <= this.#numbers.length) return;
+    if (rows * Column.width <= this.#numbers.length) return;
     // Memory that is never written to costs nothing.
-    const larger = new Float64Array(Math.max(2 * rows, 1 << 16) * WIDTH);
+    const larger = new Float64Array(Math.max(2 * rows, 1 << 16) * Column.width);
     larger.set(this.numbers);
     this.#numbers = larger;
   }
 
   #put(row: number, call: LoggedCall, tokens: Tokens | null): void {
-    const i = row * WIDTH;
+    const i = row * Column.width;
     const n = this.#numbers;
-    n[i] = call.id;
-    n[i + 1] = call.rank;
-    n[i + 2] = call.at;
-    n[i + 3] = this.#indexOf(call.session);
-    n[i + 4] = this.#indexOf(call.task);
-    n[i + 5] = this.#indexOf(call.branch);
-    n[i + 6] = this.#indexOf(call.model);
-    n[i + 7] = Number(call.estimated);
-    n[i + 8] = call.apiCalls ?? -1;
-    n[i + 9] = NOT_PRICED;
-    n[i + 10] = tokens ? tokens.input : -1;
-    n[i + 11] = tokens ? tokens.cacheRead : 0;
-    n[i + 12] = tokens ? tokens.cacheWrite : 0;
-    n[i + 13] = tokens ? tokens.cacheWrite1h : 0;
-    n[i + 14] = tokens ? tokens.output : 0;
+    n[i + Column.id] = call.id;
+    n[i + Column.rank] = call.rank;
+    n[i + Column.at] = call.at;
+    n[i + Column.session] = this.#indexOf(call.session);
+    n[i + Column.task] = this.#indexOf(call.task);
+    n[i + Column.branch] = this.#indexOf(call.branch);
+    n[i + Column.model] = this.#indexOf(call.model);
+    n[i + Column.estimated] = Number(call.estimated);
+    n[i + Column.apiCalls] = call.apiCalls ?? -1;
+    n[i + Column.cost] = NOT_PRICED;
+    n[i + Column.input] = tokens ? tokens.input : -1;
+    n[i + Column.cacheRead] = tokens ? tokens.cacheRead : 0;
+    n[i + Column.cacheWrite] = tokens ? tokens.cacheWrite : 0;
+    n[i + Column.cacheWrite1h] = tokens ? tokens.cacheWrite1h : 0;
+    n[i + Column.output] = tokens ? tokens.output : 0;
   }
 
   #name(index: number): string | null {

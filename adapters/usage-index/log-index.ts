@@ -1,6 +1,7 @@
 /** What was read of one agent's logs: counts and read positions, and no text. It outlives the logs themselves. */
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import type { RateCard } from "../../machines/cost.ts";
 import { digest } from "../../machines/digest.ts";
 import type { Cursor } from "../agents/agent.ts";
 import { Failure, unlessMissing } from "../failure.ts";
@@ -23,12 +24,14 @@ export interface LogIndex {
   calls: CallTable;
   /** Stands for the prices that the calls' costs come from. */
   priceStamp: number;
+  /** Those prices by model, so that pricing new calls needs no price table. Null for an unpriced model. */
+  cards: Map<string, RateCard | null>;
 }
 
 const VERSION = 1;
 
 export function emptyIndex(): LogIndex {
-  return { logs: {}, calls: new CallTable(), priceStamp: 0 };
+  return { logs: {}, calls: new CallTable(), priceStamp: 0, cards: new Map() };
 }
 
 /** Adds to an index what another one holds of other logs. */
@@ -44,9 +47,10 @@ export function indexFile(agent: string, variables: string[]): string {
 }
 
 /** One line of JSON, padded so that the numbers after it are aligned. */
-export function encodeIndex({ logs, calls, priceStamp }: LogIndex): Uint8Array[] {
+export function encodeIndex({ logs, calls, priceStamp, cards }: LogIndex): Uint8Array[] {
   const { numbers, names } = calls;
-  const header = Buffer.from(JSON.stringify({ version: VERSION, priceStamp, bytes: numbers.byteLength, names, logs }));
+  const fields = { version: VERSION, priceStamp, cards: [...cards], bytes: numbers.byteLength, names, logs };
+  const header = Buffer.from(JSON.stringify(fields));
   const padding = Buffer.from("\n".padStart(8 - header.length % 8));
   return [header, padding, new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength)];
 }
@@ -61,7 +65,8 @@ export function decodeIndex(bytes: Buffer, name: string): LogIndex | null {
   const header = headerSchema.safeParse(json).data;
   if (header?.bytes !== bytes.length - start || start % 8 !== 0 || header.bytes % 8 !== 0) return null;
   const numbers = new Float64Array(bytes.buffer, bytes.byteOffset + start, header.bytes / 8);
-  return { logs: header.logs, priceStamp: header.priceStamp, calls: new CallTable(numbers, header.names) };
+  const { logs, priceStamp, cards, names } = header;
+  return { logs, priceStamp, cards: new Map(cards), calls: new CallTable(numbers, names) };
 }
 
 /** Null where there is none yet. A damaged one is set aside, since it may hold calls whose logs are gone. */

@@ -21,6 +21,7 @@ import { readEntireLines } from "../../adapters/entire/transcripts.ts";
 import { readEntireTrees } from "../../adapters/entire/trees.ts";
 import { Failure } from "../../adapters/failure.ts";
 import { type Commit, readCommit } from "../../adapters/git/commits.ts";
+import { lookUpCards } from "../../adapters/prices/look-up.ts";
 import { readSettings } from "../../adapters/settings.ts";
 import { findCommit } from "../../adapters/store/commits.ts";
 import { isEnabled } from "../../adapters/store/paths.ts";
@@ -28,7 +29,6 @@ import { costOf, type RateCard } from "../../machines/cost.ts";
 import { reported, sumUsage, type Usage, usageOfCall } from "../../machines/usage.ts";
 import { linksOf } from "../commits/links.ts";
 import { UNLINKED_REASONS, type UnlinkedReason } from "../commits/reasons.ts";
-import { lookUpCards } from "../pricing.ts";
 import type { Records } from "../records.ts";
 import type { Task } from "../tasks.ts";
 

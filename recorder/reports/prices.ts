@@ -1,9 +1,9 @@
 /** The rates of the models in use, as `prices --json` lists them. */
 import { now } from "../../adapters/clock.ts";
+import { lookUpCards } from "../../adapters/prices/look-up.ts";
 import { readSettings } from "../../adapters/settings.ts";
 import { modelsInUse } from "../../adapters/store/rates.ts";
 import { periodAt, priceAt, type Rates, TOKEN_KINDS } from "../../machines/cost.ts";
-import { lookUpCards } from "../pricing.ts";
 import type { Records } from "../records.ts";
 
 /** US dollars per million tokens; null for a kind of token with no known rate. */

@@ -1,6 +1,7 @@
 /** What `usage` can group by, and the days that it covers. Days are those of the process's time zone. */
 import { Failure } from "../../adapters/failure.ts";
 import { DAY_MS } from "../../machines/cost.ts";
+import type { UsageSlice } from "../../machines/usage.ts";
 
 export const GROUPINGS = ["day", "month", "session", "model", "agent", "branch", "task"] as const;
 
@@ -13,20 +14,10 @@ export interface UsageQuery {
   until: number;
 }
 
-/** What a call can be grouped by. */
-export interface Labels {
-  at: number;
-  model: string | null;
-  branch: string | null;
-  /** The top-level session, and the subagent if one made the call. */
-  session: string;
-  task: string | null;
-}
-
-/** The function that gives a call of this agent its row. A session's own calls count as a task named after it. */
-export function rowKey(by: Grouping): (call: Labels, agent: string) => string {
+/** The function that gives a slice of this agent its row. A session's own calls count as a task named after it. */
+export function rowKey(by: Grouping): (slice: UsageSlice, agent: string) => string {
   if (by === "day" || by === "month") {
-    // Working out a local date is slow. Calls come in runs from the same day, and many runs share one.
+    // Working out a local date is slow. Slices come in runs from the same day, and many runs share one.
     const byUtcDay = new Map<number, Day[]>();
     let day: Day = { start: 0, end: 0, key: "" };
     const dayOf = (at: number): Day => {
@@ -42,7 +33,7 @@ export function rowKey(by: Grouping): (call: Labels, agent: string) => string {
   }
   if (by === "agent") return (_, agent) => agent;
   if (by === "task") return ({ task, session }) => task ?? session;
-  return (call) => call[by] || "(unknown)";
+  return (slice) => slice[by] || "(unknown)";
 }
 
 interface Day {

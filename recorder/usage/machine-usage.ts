@@ -2,6 +2,7 @@
 import type { AgentHistory, Log } from "../../adapters/agents/agent.ts";
 import { AGENT_NAMES, type AgentName, AGENTS } from "../../adapters/agents/list.ts";
 import { messageOf } from "../../adapters/failure.ts";
+import { lookUpCards } from "../../adapters/prices/look-up.ts";
 import { tableStamp } from "../../adapters/prices/table.ts";
 import type { Settings } from "../../adapters/settings.ts";
 import {
@@ -12,9 +13,9 @@ import {
   type LogIndex,
   saveIndex,
 } from "../../adapters/usage-index/log-index.ts";
-import { costOf, type RateCard } from "../../machines/cost.ts";
+import { slicesOf } from "../../adapters/usage-index/slices.ts";
+import { costOf } from "../../machines/cost.ts";
 import { digest } from "../../machines/digest.ts";
-import { usageOfCall } from "../../machines/usage.ts";
 import type { UsageQuery } from "./grouping.ts";
 import { Tally, type UsageReport } from "./report.ts";
 import { type Job, jobsFor, scanLogs, sourceOf } from "./scan.ts";
@@ -34,10 +35,7 @@ export async function machineUsage(
   const tally = new Tally(query);
   for (const agent of AGENT_NAMES) {
     const { calls } = await currentIndex(agent, prices, observer);
-    for (let row = 0; row < calls.length; row++) {
-      const call = calls.at(row);
-      tally.add(agent, call, usageOfCall(call, call.cost ?? null));
-    }
+    for (const slice of slicesOf(calls)) tally.add(agent, slice);
   }
   return tally.report();
 }
@@ -94,14 +92,14 @@ async function readLogs(name: AgentName, logs: Log[], index: LogIndex, observer:
 
 /** Prices the new calls, or all of them when prices have changed. Each is priced alone, for long-context tiers. */
 async function priceIndex(index: LogIndex, prices: Settings["prices"], stamp: number): Promise<void> {
-  const { rateCard } = await import("../../adapters/prices/rate-card.ts");
-  const cards = new Map<string | null, RateCard | null>([[null, null]]);
-  for (let row = 0; row < index.calls.length; row++) {
-    if (index.priceStamp === stamp && index.calls.isPriced(row)) continue;
-    const call = index.calls.at(row);
-    if (!cards.has(call.model)) cards.set(call.model, rateCard(call.model!, prices));
-    const card = cards.get(call.model);
-    index.calls.setCost(row, card ? costOf(card, call) : null);
-  }
+  const { calls, cards } = index;
+  const isCurrent = index.priceStamp === stamp;
+  if (!isCurrent) cards.clear();
+  const unrated = calls.models().filter((model) => !cards.has(model));
+  for (const [model, card] of await lookUpCards(unrated, prices)) cards.set(model, card);
+  calls.price((call) => {
+    const card = call.model === null ? null : cards.get(call.model);
+    return card ? costOf(card, call) : null;
+  }, { again: !isCurrent });
   index.priceStamp = stamp;
 }

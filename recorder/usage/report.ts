@@ -1,5 +1,5 @@
-import { addUsage, NO_USAGE, sumUsage, type Usage } from "../../machines/usage.ts";
-import { type Labels, rowKey, type UsageQuery } from "./grouping.ts";
+import { addUsage, NO_USAGE, sumUsage, type Usage, type UsageSlice } from "../../machines/usage.ts";
+import { rowKey, type UsageQuery } from "./grouping.ts";
 
 export interface UsageReport {
   rows: ({ key: string } & Usage)[];
@@ -15,12 +15,12 @@ export class Tally {
     this.#keyOf = rowKey(query.by);
   }
 
-  add(agent: string, labels: Labels, usage: Usage): void {
-    if (labels.at < this.query.since || labels.at >= this.query.until) return;
-    const key = this.#keyOf(labels, agent);
+  add(agent: string, slice: UsageSlice): void {
+    if (slice.at < this.query.since || slice.at >= this.query.until) return;
+    const key = this.#keyOf(slice, agent);
     let row = this.#rows.get(key);
     if (!row) this.#rows.set(key, row = { ...NO_USAGE });
-    addUsage(row, usage);
+    addUsage(row, slice.usage);
   }
 
   /** Days and months come in order, anything else with the costliest first. */

@@ -6,6 +6,6 @@ import { Tally, type UsageReport } from "./report.ts";
 /** The usage of the sessions that this repository recorded. */
 export function repositoryUsage(store: Store, query: UsageQuery): UsageReport {
   const tally = new Tally(query);
-  for (const slice of usageSlices(store)) tally.add(slice.agent, slice, slice.usage);
+  for (const slice of usageSlices(store)) tally.add(slice.agent, slice);
   return tally.report();
 }

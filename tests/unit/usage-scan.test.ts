@@ -5,7 +5,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { abridge } from "../../adapters/agents/claude-code/abridge.ts";
 import { read } from "../../adapters/agents/claude-code/transcript.ts";
+import { metaOf } from "../../adapters/agents/codex/rollouts.ts";
 import { CallTable } from "../../adapters/usage-index/call-table.ts";
+import { decodeIndex, emptyIndex, encodeIndex } from "../../adapters/usage-index/log-index.ts";
+import { slicesOf } from "../../adapters/usage-index/slices.ts";
+import { rateCard } from "../../adapters/prices/rate-card.ts";
+import { QUARTER_HOUR_MS, roundDollars, sumUsage, usageOfCall } from "../../machines/usage.ts";
 import { sharesOf } from "../../recorder/usage/shares.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "turnbook-scan-"));
@@ -86,6 +91,67 @@ test("tables that are joined hold what one table would", async () => {
       expect(rowsOf(joined)).toEqual(rowsOf(tableOf([...first, ...second])));
     }),
     { seed: 1, numRuns: 10 },
+  );
+});
+
+test("a table's slices add up to its calls, for each owner, branch, model and quarter of an hour", async () => {
+  const mostly = (usual, other) => fc.constantFrom(usual, usual, usual, usual, usual, usual, other);
+  const count = fc.nat(1e6);
+  const call = fc.record({
+    at: mostly(QUARTER_HOUR_MS - 1, QUARTER_HOUR_MS),
+    session: mostly("s", "t"),
+    task: mostly(null, "a"),
+    branch: mostly("main", null),
+    model: mostly("m", null),
+    estimated: mostly(false, true),
+    apiCalls: fc.option(fc.nat(3)),
+    tokens: fc.option(
+      fc.record({ input: count, cacheRead: count, cacheWrite: count, cacheWrite1h: count, output: count }),
+    ),
+  });
+  const costOf = ({ tokens }) => tokens && tokens.input % 4 ? roundDollars(tokens.output / 3e5) : null;
+  const sums = (slices) =>
+    Array.from(
+      Map.groupBy(
+        slices,
+        (it) => [it.session, it.task, it.branch, it.model, Math.floor(it.at / QUARTER_HOUR_MS)].join(),
+      ),
+      ([key, group]) => [key, sumUsage(group.map(({ usage }) => usage))],
+    );
+  await fc.assert(
+    fc.property(fc.array(call, { maxLength: 40, size: "max" }), (calls) => {
+      const table = new CallTable();
+      calls.forEach((call, id) => table.add({ ...call, id, rank: 0 }));
+      table.price(costOf, { again: false });
+      expect(sums(slicesOf(table))).toEqual(sums(calls.map((it) => ({ ...it, usage: usageOfCall(it, costOf(it)) }))));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test("an index keeps its rate cards whole, and opens without any", () => {
+  const models = ["claude-sonnet-4-5", "gemini-2.5-pro", "deepseek-chat", "o3", "sonar", "no-such-model"];
+  const cards = new Map(models.map((model) => [model, rateCard(model, { personal: {}, shared: {} })]));
+  const saved = Buffer.concat(encodeIndex({ ...emptyIndex(), cards }));
+  expect(decodeIndex(saved, "index").cards).toEqual(cards);
+  const without = Buffer.from(saved.toString().replace('"cards"', '"other"'));
+  expect(decodeIndex(without, "index").cards).toEqual(new Map());
+});
+
+test("Codex's first line says the same of its thread, whatever its instructions hold", async () => {
+  const piece = fc.constantFrom('"', "\\", '"}', "→", "a", '"base_instructions":{"text":"', "x".repeat(20_000));
+  let files = 0;
+  await fc.assert(
+    fc.property(fc.array(piece), (pieces) => {
+      const transcript = join(folder, `rollout-${files++}.jsonl`);
+      const payload = { id: "thread", base_instructions: { text: pieces.join("") }, git: { branch: "ü" } };
+      const line = JSON.stringify({ type: "session_meta", payload });
+      writeFileSync(transcript, line.slice(0, line.indexOf('"},"git"')));
+      expect(metaOf(transcript)).toBeUndefined();
+      writeFileSync(transcript, `${line}\n`);
+      expect(metaOf(transcript)).toEqual({ id: "thread", git: { branch: "ü" } });
+    }),
+    { seed: 1, numRuns: 200 },
   );
 });
 

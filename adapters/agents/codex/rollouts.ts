@@ -8,6 +8,9 @@ import { firstRow } from "../file-ends.ts";
 import { type Meta, metaSchema } from "./schemas.ts";
 
 const DAY_MS = 86_400_000;
+const INSTRUCTIONS = '"base_instructions":{"text":"';
+const QUOTE = 34;
+const BACKSLASH = 92;
 
 /** The line holds the system prompt and never changes, and several questions in a row are about the same one. */
 let lastRead: { transcript: string; meta: Meta | undefined } | undefined;
@@ -15,9 +18,22 @@ let lastRead: { transcript: string; meta: Meta | undefined } | undefined;
 /** What a transcript's first line says of its thread, or undefined while there is no such line. */
 export function metaOf(transcript: string): Meta | undefined {
   if (lastRead?.transcript !== transcript || !lastRead.meta) {
-    lastRead = { transcript, meta: metaSchema.safeParse(firstRow(transcript)).data?.payload };
+    lastRead = { transcript, meta: metaSchema.safeParse(firstRow(transcript, withoutInstructions)).data?.payload };
   }
   return lastRead.meta;
+}
+
+/** The system prompt is nearly all of the line. A bare quote cannot be inside a string, so the first one ends it. */
+function withoutInstructions(line: Buffer): string {
+  const start = line.indexOf(INSTRUCTIONS);
+  if (start < 0) return line.toString();
+  const head = line.toString("utf8", 0, start + INSTRUCTIONS.length);
+  for (let end = start + INSTRUCTIONS.length; (end = line.indexOf(QUOTE, end)) >= 0; end++) {
+    let escapes = 0;
+    while (line[end - escapes - 1] === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return head + line.toString("utf8", end);
+  }
+  return head;
 }
 
 /** The alias of the subagent with this path in a session, such as `/root/writer`. It holds none of the name. */
