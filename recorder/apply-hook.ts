@@ -1,4 +1,5 @@
 /** Applies an agent's hook inside the store's transaction. */
+import type { Fact } from "../adapters/agents/facts.ts";
 import { addEntry } from "../adapters/store/journal.ts";
 import { mark } from "../adapters/store/marks.ts";
 import { findSession, rootTurn, type Session, sessionByRef, updateSession } from "../adapters/store/sessions.ts";
@@ -10,6 +11,7 @@ import { KeptLines } from "./kept-lines.ts";
 import { review, send } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 import { readSession, sessionFor, subjectOf } from "./transcripts.ts";
+import { isAnswered } from "./turn-facts.ts";
 
 /** Records a hook, and gives the session or task that fired it: null where that is another repository's. */
 export function applyHook(recorder: Recorder, delivery: Delivery): Session | null {
@@ -24,7 +26,7 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
   touch(recorder, placed, delivery);
   send(recorder, session.ref, { type: "contact", at: delivery.at });
 
-  readSession(recorder, session);
+  readEnough(recorder, session, facts);
   // Whether a stop ends the turn depends on which subagents there are.
   const mayClose = session.parent === null && facts.some(({ kind }) => kind === "stop" || kind === "end");
   if (mayClose) findSubagents(recorder, [session]);
@@ -45,9 +47,20 @@ export function applyHook(recorder: Recorder, delivery: Delivery): Session | nul
   const after = sessionByRef(store, session.ref);
   // A closed turn is settled with its subagents' last calls and edits.
   if (mayClose && !IN_TURN.includes(after.state)) {
-    readFamily(recorder, after, { since: after.context.turn?.startedAt, isRootListed: true });
+    readFamily(recorder, after, { since: after.context.turn?.startedAt, isJustRead: true });
   }
   return after;
+}
+
+/**
+ * Reads the session's transcript, and the calls that have yet to reach it only where they matter: before a new turn
+ * begins, and to tell whether a stop has an answer to stop after.
+ */
+function readEnough(recorder: Recorder, session: Session, facts: Fact[]): void {
+  const transcriptOnly = facts.every((fact) => "tool" in fact || fact.kind === "stop");
+  readSession(recorder, session, { transcriptOnly });
+  const stops = facts.some(({ kind }) => kind === "stop");
+  if (transcriptOnly && stops && !isAnswered(recorder, session)) readSession(recorder, session);
 }
 
 /** A session that comes back in another process may have died in the last one, in mid-turn. */

@@ -10,10 +10,10 @@ import { readSession, sessionFor, suggestedSubagents } from "./transcripts.ts";
 /**
  * Reads what is new in a session's family, and finds the subagents that fired no hook. A transcript that did not change
  * costs one `stat`, and subagents that were last heard from before `since` nothing. Gives the errors of the files that
- * cannot be read, since one of those must not hide what the others say. With `isRootListed`, the caller has just looked
- * for the root's subagents.
+ * cannot be read, since one of those must not hide what the others say. With `isJustRead`, the caller has just read
+ * `member`, a root, and looked for its subagents.
  */
-export function readFamily(recorder: Recorder, member: Session, { since = 0, isRootListed = false } = {}): unknown[] {
+export function readFamily(recorder: Recorder, member: Session, { since = 0, isJustRead = false } = {}): unknown[] {
   const { store } = recorder;
   const agent = recorder.agent(member.agent);
   const errors: unknown[] = [];
@@ -22,6 +22,7 @@ export function readFamily(recorder: Recorder, member: Session, { since = 0, isR
   for (const { ref, placed, thread, cursor } of familyTranscripts(store, member.root, since)) {
     seen.add(thread.transcript);
     if (!placed && agent.origin) sessionFor(recorder, member.agent, thread);
+    if (isJustRead && ref === member.ref) continue;
     try {
       if (hasGained(agent, thread, cursor)) due.add(ref);
     } catch (error) {
@@ -32,7 +33,7 @@ export function readFamily(recorder: Recorder, member: Session, { since = 0, isR
   // A session that turned out to be another repository's is gone from the store.
   const stillHere = (refs: Iterable<number>) => Array.from(refs, (ref) => sessionByRef(store, ref)).filter(Boolean);
   for (const session of stillHere([...due].sort((a, b) => a - b))) readSession(recorder, session);
-  const parents = new Set([...isRootListed ? [] : [member.root, member.ref], ...due]);
+  const parents = new Set([...isJustRead ? [] : [member.root, member.ref], ...due]);
   return [...errors, ...findSubagents(recorder, stillHere(parents), seen)];
 }
 

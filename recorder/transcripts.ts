@@ -1,4 +1,5 @@
 /** Reads on in sessions' transcripts. */
+import type { ReadOptions } from "../adapters/agents/agent.ts";
 import type { Fact, Origin, Thread } from "../adapters/agents/facts.ts";
 import type { AgentName } from "../adapters/agents/list.ts";
 import { messageOf } from "../adapters/failure.ts";
@@ -49,7 +50,7 @@ export function subjectOf(recorder: Recorder, teller: Session, { about }: Fact):
 }
 
 /** Applies what the session's own transcripts have gained. One that cannot be read is a fault, and is tried again later. */
-export function readSession(recorder: Recorder, session: Session): void {
+export function readSession(recorder: Recorder, session: Session, options?: ReadOptions): void {
   const { store } = recorder;
   const attempt = (read: (session: Session) => boolean): boolean => {
     try {
@@ -64,13 +65,18 @@ export function readSession(recorder: Recorder, session: Session): void {
   const isSampled = !!recorder.agent(session.agent).readSamples;
   let grew = isSampled && attempt((session) => readSamples(recorder, session));
   for (const transcript of transcriptsOf(store, session.ref)) {
-    if (attempt((session) => readTranscript(recorder, session, transcript))) grew = true;
+    if (attempt((session) => readTranscript(recorder, session, transcript, options))) grew = true;
   }
   if (isSampled && grew) store.transaction(() => reconcileSamples(recorder, session));
 }
 
 /** False where the transcript gained nothing. */
-function readTranscript(recorder: Recorder, session: Session, { path, cursor, turn }: Transcript): boolean {
+function readTranscript(
+  recorder: Recorder,
+  session: Session,
+  { path, cursor, turn }: Transcript,
+  options?: ReadOptions,
+): boolean {
   const position: Position = { turn };
   const lines = new KeptLines(recorder);
   let faults = 0;
@@ -82,7 +88,7 @@ function readTranscript(recorder: Recorder, session: Session, { path, cursor, tu
     if (!subject || fact.kind === "fault" && ++faults > MAX_FAULTS) return;
     if (fact.kind === "line") lines.add(subject, turnAt(recorder, subject, position), fact);
     else applyFact(recorder, subject, fact, subject === session ? position : { turn: null });
-  });
+  }, options);
   if (next === cursor) return false;
   lines.flush();
   saveTranscript(recorder.store, session.ref, { path, cursor: next, turn: position.turn });

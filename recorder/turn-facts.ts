@@ -119,8 +119,8 @@ function nameTurn({ store }: Recorder, ref: number, { key }: TurnReference, resu
   if (opened) witnessTurn(store, ref, opened, "announced", { text: null, digest: null });
 }
 
-/** A task's calls are filed under its root's turns, so only a root can have an unanswered one. */
-function isAnswered({ store }: Recorder, session: Session): boolean {
+/** Whether its turn has a call. A task's calls are filed under its root's turns, so only a root can have an unanswered one. */
+export function isAnswered({ store }: Recorder, session: Session): boolean {
   const { ref, parent, context: { turn } } = sessionByRef(store, session.ref);
   return parent !== null || !!turn && hasCallIn(store, ref, turn.number);
 }

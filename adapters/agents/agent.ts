@@ -13,6 +13,8 @@ export interface ReadOptions {
   callsOnly?: boolean;
   /** All that is wanted is whether there is anything new. The position that comes back is not one to read on from. */
   peek?: boolean;
+  /** Calls that the agent has yet to write to its transcript can wait, so no other source need be opened for them. */
+  transcriptOnly?: boolean;
 }
 
 /** Emits the facts that a transcript gained since `cursor`, and gives the new position: the same object if none. */

@@ -40,6 +40,29 @@ test("the budget sees a call that is still in the transcript's buffer, and it co
   expect(sandbox.sessions()).toMatchObject([{ total_token_usage: { input_tokens: 1000, api_call_count: 1 } }]);
 });
 
+test("a stop ends its own turn after an interrupted one, though its only call is still in the buffer", () => {
+  const { sandbox, session, hook, log } = start();
+  hook("userPromptSubmitted", { prompt: "Do this instead" });
+  log(session.prompt("Do this instead"));
+  session.enter(session.call());
+  hook("agentStop");
+  expect(sandbox.sessions()).toMatchObject([{ state: "idle", turn_count: 2, token_usage: { api_call_count: 1 } }]);
+});
+
+test("a turn's last call joins its commit, though only the table has it when the next turn begins", () => {
+  const { sandbox, session, hook, log } = start();
+  const create = { toolName: "create", toolArgs: { path: join(sandbox.repo, "a.txt") } };
+  log(session.call());
+  hook("preToolUse", create);
+  sandbox.write("a.txt", "a\n");
+  hook("postToolUse", create);
+  sandbox.commit("Add a");
+  session.enter(session.call());
+  hook("agentStop");
+  hook("userPromptSubmitted", { prompt: "More" });
+  expect(sandbox.explain()).toMatchObject([{ token_usage: { api_call_count: 2 } }]);
+});
+
 test("a usage table that cannot be read leaves the transcript to tell", () => {
   const { sandbox, session, log } = start();
   sandbox.write(join(session.folder, "session-store.db"), "not a database");

@@ -13,6 +13,6 @@ export const read: Reader = (thread, stored, emit, options) => {
   const before = stored as Position | null ?? { transcript: null, lastRow: 0 };
   const transcript = readTranscript(thread, before.transcript, emit, options);
   const table = join(thread.transcript, "../../../session-store.db");
-  const lastRow = readUsageTable(table, thread.id, before.lastRow, emit);
+  const lastRow = options?.transcriptOnly ? before.lastRow : readUsageTable(table, thread.id, before.lastRow, emit);
   return transcript === before.transcript && lastRow === before.lastRow ? stored : { transcript, lastRow };
 };
