@@ -1,5 +1,6 @@
 /** Commits that were looked at, and the one in progress in each worktree. */
 import type { Print } from "../../machines/print.ts";
+import type { CommitStart } from "../git/commit-start.ts";
 import { markStale } from "./checkpoints.ts";
 import type { Store } from "./store.ts";
 
@@ -14,7 +15,7 @@ export interface CommitPlan {
   held: { change: number; path: string; remains: boolean; base?: Print }[];
   /** Earlier checkpoints whose commits it replaces or copies. */
   carried: string[];
-  /** When a commit that had to wait in the spool was made. Turns that began later are not its work. */
+  /** When a commit that is linked late was made. Turns that began later are not its work. */
   madeAt?: number;
 }
 
@@ -26,6 +27,8 @@ export interface Reservation extends CommitPlan {
   template: string | null;
   /** The checkpoints that the message should name and did not when it was prepared. */
   trailers: string[];
+  /** Where it links anything: when it began and a digest of its diff, by which it is found without a trailer. */
+  start?: CommitStart & { staged: number };
 }
 
 export function saveReservation(store: Store, reservation: Reservation): void {

@@ -1,6 +1,7 @@
 /** Links commits that already exist. */
 import { checkpointsIn } from "../../adapters/git/message.ts";
-import { listCommits } from "../../adapters/git/commits.ts";
+import { commitAfter, digestOfDiff } from "../../adapters/git/commit-start.ts";
+import { listCommits, readCommit } from "../../adapters/git/commits.ts";
 import { commitDiff } from "../../adapters/git/diff.ts";
 import { isRebasing } from "../../adapters/git/operation.ts";
 import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
@@ -69,15 +70,24 @@ export function resolveReservations(recorder: Recorder): Reservation[] {
   const { store } = recorder;
   return reservations(store).filter(({ process }) => liveness(process) !== "alive").filter((reservation) => {
     const worktree = recorder.worktree(reservation.worktree);
-    const commit = worktree && reservation.checkpoint && commitNaming(worktree, reservation.checkpoint);
-    if (commit) complete(recorder, worktree, commit, reservation, reservation);
+    const commit = worktree && (commitAsStaged(worktree, reservation) ?? commitNaming(worktree, reservation));
+    if (commit) complete(recorder, worktree, commit, { ...reservation, madeAt: reservation.start?.at }, reservation);
     else store.transaction(() => releaseReservation(store, reservation) && updateActivity(recorder));
     return !commit;
   });
 }
 
-/** Only recent commits are searched, so that the cost does not grow with history. */
-function commitNaming(worktree: Repository, checkpoint: string): string | undefined {
+/** HEAD's next commit, unless its date or its changes show that it is a later one that ran no hooks. */
+function commitAsStaged(worktree: Repository, { start }: Reservation): string | undefined {
+  const move = start && commitAfter(worktree, start);
+  if (!move || (readCommit(worktree, move.to)?.at ?? Infinity) > start.datedAt) return undefined;
+  const diff = commitDiff(worktree, move.to, move.action.includes("amend") ? move.from : undefined);
+  return digestOfDiff(diff) === start.staged ? move.to : undefined;
+}
+
+/** Only recent commits are searched for the trailer, so that the cost does not grow with history. */
+function commitNaming(worktree: Repository, { checkpoint }: Reservation): string | undefined {
+  if (checkpoint === null) return undefined;
   const recent = listCommits(worktree, [], ["--all", "--reflog", "-200"]);
   return recent.findLast(({ message }) => checkpointsIn(message).includes(checkpoint))?.oid;
 }

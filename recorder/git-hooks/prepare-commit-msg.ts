@@ -2,8 +2,9 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../adapters/failure.ts";
+import { commitStart, digestOfDiff } from "../../adapters/git/commit-start.ts";
 import { readCommits } from "../../adapters/git/commits.ts";
-import { stagedDiff } from "../../adapters/git/diff.ts";
+import { type DiffEntry, stagedDiff } from "../../adapters/git/diff.ts";
 import { checkpointsIn, MessageFile } from "../../adapters/git/message.ts";
 import { borrowing, isAmend, isReplay } from "../../adapters/git/operation.ts";
 import type { Repository } from "../../adapters/git/repository.ts";
@@ -50,11 +51,13 @@ function reserve(repository: Repository, [path, source]: string[]): Promise<void
     const replays = isReplay(repository, gitArgs);
     const resets = replays ? null : followRewrites(recorder, repository);
     if (resets && repository.worktree) noteFollowed(paths, repository, resets.length === 0);
+    let staged: DiffEntry[] | undefined;
+    const diff = () => staged ??= stagedDiff(repository);
     const plan = replays ? unlinkedPlan("replayed") : planCommit(recorder, {
       worktree: repository,
       runners: runnersOf(recorder, caller),
       byVisitor: isVisitor(recorder, caller),
-      diff: () => stagedDiff(repository),
+      diff,
       isMade: false,
       borrowed: borrowing(repository),
       resets: resets ?? [],
@@ -71,6 +74,8 @@ function reserve(repository: Repository, [path, source]: string[]): Promise<void
     const trailers = settings instanceof Failure || settings.trailer ? lost.concat(checkpoint ?? []) : [];
     const wantsTrailer = trailers.length > 0;
     const template = wantsTrailer && source === "template" ? message.substance() : null;
+    const links = checkpoint !== null || plan.carried.length > 0;
+    const start = links ? { ...commitStart(repository), staged: digestOfDiff(diff()) } : undefined;
 
     store.transaction(() => {
       saveReservation(store, {
@@ -80,6 +85,7 @@ function reserve(repository: Repository, [path, source]: string[]): Promise<void
         process: gitProcess?.id ?? null,
         template,
         trailers,
+        start,
       });
       updateActivity(recorder);
     });

@@ -10,6 +10,12 @@ import { BINARY, Sandbox } from "../support/sandbox.ts";
 
 const hookFile = (sandbox, name) => join(sandbox.repo, ".git/hooks", name);
 const spooled = (sandbox) => readSpool(storePaths(join(sandbox.repo, ".git")));
+const loseLastHook = (sandbox) => chmodSync(hookFile(sandbox, "post-commit"), 0o644);
+
+function dropReflog(sandbox) {
+  sandbox.git(["config", "core.logAllRefUpdates", "false"]);
+  rmSync(join(sandbox.repo, ".git/logs"), { recursive: true });
+}
 
 /** Commits, and runs `work` when the commit exists and `post-commit` has not started. */
 async function commitPausing(sandbox, work) {
@@ -66,20 +72,17 @@ test.each([true, false])(
   "a commit that meets a locked store and loses its last hook is linked (reflog: %p)",
   (logs) => {
     const sandbox = new Sandbox();
-    if (!logs) {
-      sandbox.git(["config", "core.logAllRefUpdates", "false"]);
-      rmSync(join(sandbox.repo, ".git/logs"), { recursive: true });
-    }
+    if (!logs) dropReflog(sandbox);
     new ClaudeSession(sandbox).turn("Add a", "a.txt");
-    chmodSync(hookFile(sandbox, "post-commit"), 0o644);
+    loseLastHook(sandbox);
     whileLocked(sandbox, () => sandbox.commit("Add a"));
     expectLinked(sandbox);
   },
 );
 
-function abandonCommit(sandbox) {
+function abandonCommit(sandbox, env = {}) {
   sandbox.git(["add", "-A"]);
-  expect(sandbox.run("git", ["commit"], { env: { GIT_EDITOR: "false" } }).status).toBe(1);
+  expect(sandbox.run("git", ["commit"], { env: { ...env, GIT_EDITOR: "false" } }).status).toBe(1);
 }
 
 test("a commit that is abandoned while the store is locked claims nothing", () => {
@@ -101,4 +104,70 @@ test("and is not taken for the next one, which has more work in it", () => {
     sandbox.commit("Add both");
   });
   expectLinked(sandbox, ["a.txt", "b.txt"]);
+});
+
+test.each([true, false])("a commit with no trailer that loses its last hook is linked (reflog: %p)", (logs) => {
+  const sandbox = new Sandbox();
+  sandbox.write("old.txt", "old\n");
+  sandbox.commit("Add old");
+  if (!logs) dropReflog(sandbox);
+  new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  sandbox.git(["mv", "old.txt", "moved.txt"]);
+  sandbox.write(".git/turnbook/settings.json", '{ "trailer": false }');
+  loseLastHook(sandbox);
+  sandbox.commit("Add a");
+  expectLinked(sandbox);
+});
+
+test("so is one whose message comes from an editor under --no-verify", () => {
+  const sandbox = new Sandbox();
+  new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  loseLastHook(sandbox);
+  sandbox.git(["add", "-A"]);
+  sandbox.git(["commit", "-q", "--no-verify"], { env: { GIT_EDITOR: "echo Add a >" } });
+  expect(sandbox.git(["log", "-1", "--format=%B"]).trim()).toBe("Add a");
+  expectLinked(sandbox);
+});
+
+test("so is an amend, with the work of both", () => {
+  const sandbox = new Sandbox();
+  sandbox.write(".git/turnbook/settings.json", '{ "trailer": false }');
+  const session = new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  sandbox.commit("Add a");
+  session.turn("Add b", "b.txt");
+  loseLastHook(sandbox);
+  sandbox.git(["add", "-A"]);
+  sandbox.git(["commit", "-q", "--amend", "--no-edit"]);
+  expect(sandbox.explain().map(({ files_touched }) => files_touched)).toEqual([["a.txt"], ["b.txt"]]);
+});
+
+test("a commit that loses its last hook takes no calls of the turns that follow it", () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  loseLastHook(sandbox);
+  sandbox.commit("Add a");
+  session.turn("Add b", "b.txt");
+  expectLinked(sandbox);
+});
+
+test("an abandoned commit is not taken for a later one that runs no hooks and holds other work", () => {
+  const sandbox = new Sandbox();
+  new ClaudeSession(sandbox).turn("Add a", "a.txt");
+  abandonCommit(sandbox);
+  sandbox.write("mine.txt", "mine\n");
+  sandbox.git(["add", "mine.txt"]);
+  sandbox.git(["-c", "core.hooksPath=/dev/null", "commit", "-q", "-m", "Add mine", "mine.txt"]);
+  expect(sandbox.explain()).toEqual([]);
+  sandbox.commit("Add a");
+  expectLinked(sandbox);
+});
+
+test("nor is an agent's abandoned commit of a person's work, when the person makes it later without hooks", async () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).prompt("Commit this").call(100, 10);
+  sandbox.write("mine.txt", "mine\n");
+  abandonCommit(sandbox, { CLAUDE_CODE_SESSION_ID: session.id });
+  await Bun.sleep(1000);
+  sandbox.git(["-c", "core.hooksPath=/dev/null", "commit", "-q", "-m", "Add mine"]);
+  expect(sandbox.explain()).toEqual([]);
 });
