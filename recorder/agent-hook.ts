@@ -14,7 +14,7 @@ import { updateActivity } from "./activity.ts";
 import { applyHook } from "./apply-hook.ts";
 import { budgetInForce } from "./budget/in-force.ts";
 import { sweepDead } from "./catch-up.ts";
-import { linkWatchedCommits } from "./commits/watched.ts";
+import { ENDS_COMMANDS, linkWatchedCommits } from "./commits/watched.ts";
 import { type Delivery, takeDelivery } from "./delivery.ts";
 import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
@@ -94,7 +94,8 @@ export function spoolForLater(paths: StorePaths, item: object): boolean {
 }
 
 async function followUp(recorder: Recorder, session: Session, { facts }: Observation): Promise<void> {
-  await linkWatchedCommits(recorder, session, facts);
+  const endsCommands = facts.some(({ kind }) => ENDS_COMMANDS.includes(kind));
+  await linkWatchedCommits(recorder, [...recorder.unsettled, ...endsCommands ? [session.root] : []]);
   settle(recorder);
   const startsWork = facts.some((fact) =>
     fact.kind === "launch" || fact.kind === "prompt" || fact.kind === "invocation" && fact.first

@@ -7,6 +7,7 @@ import { deleteBaselines, unexaminedShells } from "../adapters/store/shells.ts";
 import { readText } from "../adapters/text-file.ts";
 import { IN_TURN } from "../machines/session/events.ts";
 import { updateActivity } from "./activity.ts";
+import { linkWatchedCommits } from "./commits/watched.ts";
 import { review } from "./lifecycle.ts";
 import type { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
@@ -43,23 +44,31 @@ export async function sweepDead(recorder: Recorder): Promise<void> {
 
 /** Catches up with these families, watched or not. */
 export async function catchUpRoots(recorder: Recorder, roots: Session[]): Promise<void> {
-  const { store } = recorder;
-  if (roots.length === 0) return settle(recorder);
+  await readRoots(recorder, roots);
+  await linkWatchedCommits(recorder, recorder.unsettled);
+  settle(recorder);
+  if (roots.length === 0) return;
+  recorder.store.transaction(() => {
+    for (const root of stillRoots(recorder, roots)) if (isFinished(recorder, root)) unwatch(recorder, root);
+    updateActivity(recorder);
+  });
+}
+
+/** Reads and reviews these families. They are left to be settled, which would miss the files of a commit that exists. */
+export async function readRoots(recorder: Recorder, roots: Session[]): Promise<void> {
+  if (roots.length === 0) return;
   await recorder.load(roots.map(({ agent }) => agent));
-  const stillRoots = () =>
-    roots.flatMap(({ ref }) => sessionByRef(store, ref) ?? []).filter(({ parent }) => parent === null);
-  store.transaction(() => {
-    for (const root of stillRoots()) readWholeFamily(recorder, root);
-    for (const { ref } of stillRoots()) {
+  recorder.store.transaction(() => {
+    for (const root of stillRoots(recorder, roots)) readWholeFamily(recorder, root);
+    for (const { ref } of stillRoots(recorder, roots)) {
       review(recorder, ref);
       recorder.unsettled.add(ref);
     }
   });
-  settle(recorder);
-  store.transaction(() => {
-    for (const root of stillRoots()) if (isFinished(recorder, root)) unwatch(recorder, root);
-    updateActivity(recorder);
-  });
+}
+
+function stillRoots({ store }: Recorder, roots: Session[]): Session[] {
+  return roots.flatMap(({ ref }) => sessionByRef(store, ref) ?? []).filter(({ parent }) => parent === null);
 }
 
 function isQuiet({ now }: Recorder, { state, lastAt }: Session): boolean {

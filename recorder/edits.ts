@@ -12,7 +12,8 @@ import {
   updateChange,
 } from "../adapters/store/changes.ts";
 import { mark, markValue, takeMark } from "../adapters/store/marks.ts";
-import { rootTurn, type Session } from "../adapters/store/sessions.ts";
+import type { Session } from "../adapters/store/sessions.ts";
+import { rootTurnAt } from "../adapters/store/turns.ts";
 import { printFile, statOf } from "../adapters/worktree-file.ts";
 import { type Change, changeThatWrote, extend } from "../machines/change.ts";
 import type { Print } from "../machines/print.ts";
@@ -62,7 +63,8 @@ export function finishEdits(
       continue;
     }
     if (fact.tool.key !== null) mark(store, session.ref, "edit", id);
-    recordChange(recorder, session.ref, rootTurn(store, session), place, change);
+    const turn = rootTurnAt(store, session.root, seen && recorder.now);
+    recordChange(recorder, session.ref, turn, place, change);
   }
 }
 

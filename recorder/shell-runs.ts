@@ -9,6 +9,7 @@ import {
   retireShell,
   saveShell,
 } from "../adapters/store/shells.ts";
+import { rootTurnAt } from "../adapters/store/turns.ts";
 import type { Effect } from "../machines/session/events.ts";
 import type { Sighting } from "./delivery.ts";
 import type { Recorder } from "./recorder.ts";
@@ -26,7 +27,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
   // The person may commit in another terminal meanwhile, but that runs git's hooks if the agent's commits would.
   const isRunner = !!shell.skipsGitHooks || /commit|\bgit\b/.test(shell.command);
   const pushesUnheard = !!shell.skipsGitHooks && PUSHES.test(shell.command);
-  const turn = rootTurn(recorder.store, session);
+  const turn = rootTurnAt(recorder.store, session.root, recorder.now);
   // Some agents give no ids or reuse them, and what changes between two commands is neither's.
   retireShell(recorder.store, session.ref, key ?? "");
   saveShell(recorder.store, {

@@ -11,12 +11,12 @@ export interface CommitPlan {
   reason: string | null;
   /** Sessions to link. A task stands for its root. */
   sessions: number[];
-  /** The pending changes that it holds, each with its path there and whether part of it stays uncommitted. */
-  held: { change: number; path: string; remains: boolean; base?: Print }[];
+  /** The pending changes that it holds: each one's latest edit, its path there, and whether part of it stays uncommitted. */
+  held: { change: number; editedAt?: number; path: string; remains: boolean; base?: Print }[];
   /** Earlier checkpoints whose commits it replaces or copies. */
   carried: string[];
-  /** When a commit that is linked late was made. Turns that began later are not its work. */
-  madeAt?: number;
+  /** By root, the turn in which it was begun. A session may go on before it is linked, and that is not its work. */
+  turns?: Record<number, number>;
 }
 
 export interface Reservation extends CommitPlan {

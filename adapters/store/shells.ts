@@ -25,6 +25,12 @@ export interface CommitWatch extends HeadWatch {
   pushesUnheard: boolean;
 }
 
+/** A run whose commits were not looked for yet. */
+export interface WatchedShell {
+  run: ShellRun;
+  watch: CommitWatch;
+}
+
 /** A dirty file as a baseline knows it. */
 export interface DirtyFile {
   signature: string;
@@ -60,8 +66,8 @@ export function unexaminedShells(store: Store): (ShellRun & { root: number; proc
   return store.all("SELECT shells.*, root, process FROM shells CROSS JOIN sessions ON ref = session");
 }
 
-/** The family's runs whose commits were not looked for yet, oldest first. */
-export function watchedShells(store: Store, root: number): { run: ShellRun; watch: CommitWatch }[] {
+/** The family's watched runs, oldest first. */
+export function watchedShells(store: Store, root: number): WatchedShell[] {
   const sql = `SELECT shells.* FROM shells CROSS JOIN sessions ON ref = session WHERE root = ? AND watch NOT NULL
     ORDER BY started`;
   return store.all<ShellRun>(sql, root).map((run) => ({ run, watch: JSON.parse(run.watch!) as CommitWatch }));

@@ -1,5 +1,7 @@
 /** A session's turns: their prompts, and what became of their calls. */
 import type { UntoldTurn } from "../../machines/session/prompt-match.ts";
+import { now } from "../clock.ts";
+import { sessionByRef } from "./sessions.ts";
 import type { Store } from "./store.ts";
 
 /** Who has told of a turn's prompt. */
@@ -42,6 +44,14 @@ export function untoldTurns(store: Store, session: number, witness: Witness, aft
 
 export function turnsOf(store: Store, session: number): TurnRow[] {
   return store.all("SELECT * FROM turns WHERE session = ? ORDER BY number", session);
+}
+
+/** The root's turn at the time of a hook or a commit. One that was spooled is applied after later turns were read. */
+export function rootTurnAt(store: Store, root: number, time = Infinity): number {
+  const { turn } = sessionByRef(store, root).context;
+  // A turn that starts in the future shows only that the clock went back.
+  const isLater = turn && turn.startedAt > time && turn.startedAt <= now();
+  return ((isLater ? turnsOf(store, root).findLast(({ at }) => at <= time) : null) ?? turn)?.number ?? 0;
 }
 
 /** The prompts of these turns, in the order in which they were given. */

@@ -4,7 +4,7 @@ import { addPart, claimWork, insertCheckpoint } from "../../adapters/store/check
 import { type CommitPlan, linkCommit, noteUnlinked } from "../../adapters/store/commits.ts";
 import { addEntry } from "../../adapters/store/journal.ts";
 import { familyOf, sessionByRef } from "../../adapters/store/sessions.ts";
-import { noteTurnCommit, turnsOf } from "../../adapters/store/turns.ts";
+import { noteTurnCommit } from "../../adapters/store/turns.ts";
 import { IN_TURN } from "../../machines/session/events.ts";
 import type { Recorder } from "../recorder.ts";
 
@@ -17,25 +17,26 @@ export function claimForCommit(recorder: Recorder, plan: CommitPlan, commit: str
   insertCheckpoint(store, checkpoint, now, branch);
   linkCommit(store, commit, checkpoint);
 
+  const earlierTurns = new Map<number, number>();
   for (const ref of new Set(plan.sessions.flatMap((ref) => sessionByRef(store, ref)?.root ?? []))) {
     const { state, context } = sessionByRef(store, ref);
-    const { madeAt = Infinity } = plan;
-    const earlier = (context.turn?.startedAt ?? 0) > madeAt
-      ? turnsOf(store, ref).findLast(({ at }) => at <= madeAt)
-      : null;
-    const turn = (earlier ?? context.turn)?.number ?? 0;
+    const latest = context.turn?.number ?? 0;
+    const turn = Math.min(plan.turns?.[ref] ?? latest, latest);
+    const isEarlier = turn < latest;
+    if (isEarlier) earlierTurns.set(ref, turn);
     addPart(store, checkpoint, ref, turn);
     for (const task of familyOf(store, ref)) if (IN_TURN.includes(task.state)) addPart(store, checkpoint, task.ref);
-    claimWork(store, checkpoint, ref, earlier?.number ?? context.turnCount);
-    noteTurnCommit(store, ref, turn, checkpoint, !!earlier || !IN_TURN.includes(state));
+    claimWork(store, checkpoint, ref, isEarlier ? turn : context.turnCount);
+    noteTurnCommit(store, ref, turn, checkpoint, isEarlier || !IN_TURN.includes(state));
     addEntry(store, ref, now, { kind: "commit", commit, checkpoint });
   }
 
-  for (const { change: id, path, remains, base } of plan.held) {
+  for (const { change: id, editedAt, path, remains, base } of plan.held) {
     const [change] = selectChanges(store, "changes.id = ?", id);
     if (!change) continue;
-    insertChange(store, { ...change, path, before: change.before ?? base ?? null }, checkpoint);
+    const turn = Math.min(change.turn, earlierTurns.get(change.root) ?? Infinity);
+    insertChange(store, { ...change, path, turn, before: change.before ?? base ?? null }, checkpoint);
     addPart(store, checkpoint, change.session);
-    if (!remains) dropChange(store, change);
+    if (!remains) dropChange(store, { ...change, at: editedAt ?? change.at });
   }
 }

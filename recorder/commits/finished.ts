@@ -43,23 +43,26 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
   const reserved = reservations(store).find((it) =>
     it.worktree === finished.worktree && it.process === finished.process
   );
-  if (reserved) return complete(recorder, worktree, commit, { ...reserved, madeAt }, reserved);
+  if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
   if (findCommit(store, commit)) return;
   // Nearly every commit has a reservation, and needs none of this code.
-  const [{ planCommit, unlinkedPlan }, { catchUpRoots }] = await Promise.all([
+  const [{ planCommit, unlinkedPlan }, { readRoots }, { settle }] = await Promise.all([
     import("./plan.ts"),
     import("../catch-up.ts"),
+    import("../settle.ts"),
   ]);
   if (finished.isReplay) return complete(recorder, worktree, commit, unlinkedPlan("replayed"));
-  await catchUpRoots(recorder, watchedRoots(store));
+  await readRoots(recorder, watchedRoots(store));
   const plan = planCommit(recorder, {
     worktree,
     runners: runnersOf(recorder, caller),
     byVisitor: isVisitor(recorder, caller),
     diff: () => commitDiff(worktree, commit),
     isMade: true,
+    madeAt,
   });
-  complete(recorder, worktree, commit, { ...plan, madeAt });
+  settle(recorder);
+  complete(recorder, worktree, commit, plan);
 }
 
 /**
@@ -71,7 +74,7 @@ export function resolveReservations(recorder: Recorder): Reservation[] {
   return reservations(store).filter(({ process }) => liveness(process) !== "alive").filter((reservation) => {
     const worktree = recorder.worktree(reservation.worktree);
     const commit = worktree && (commitAsStaged(worktree, reservation) ?? commitNaming(worktree, reservation));
-    if (commit) complete(recorder, worktree, commit, { ...reservation, madeAt: reservation.start?.at }, reservation);
+    if (commit) complete(recorder, worktree, commit, reservation, reservation);
     else store.transaction(() => releaseReservation(store, reservation) && updateActivity(recorder));
     return !commit;
   });

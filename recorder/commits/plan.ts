@@ -6,6 +6,7 @@ import type { Repository } from "../../adapters/git/repository.ts";
 import { pendingChanges, type StoredChange } from "../../adapters/store/changes.ts";
 import type { CommitPlan } from "../../adapters/store/commits.ts";
 import { unexaminedShells } from "../../adapters/store/shells.ts";
+import { rootTurnAt } from "../../adapters/store/turns.ts";
 import { forgetVisits, visitedFiles } from "../../adapters/store/visitors.ts";
 import { nextId } from "../../adapters/store/next-id.ts";
 import { statOf } from "../../adapters/worktree-file.ts";
@@ -30,6 +31,8 @@ export interface CommitFacts {
   resets?: Undone[];
   /** For a commit that no hook saw, whose borrowing left no trace: HEAD before it. */
   madeOn?: string;
+  /** For one that had to wait in the spool: when it was made. */
+  madeAt?: number;
 }
 
 /** A plan that links nothing. */
@@ -46,6 +49,7 @@ export function planOf(checkpoint: string, sessions: number[], held: HeldChange[
     // A change that started from the committed version keeps that version's print, to be known again in a rewrite.
     held: held.map(({ change, path, remains, base }) => ({
       change: change.id,
+      editedAt: change.at,
       path,
       remains,
       ...change.before ? {} : { base },
@@ -57,7 +61,7 @@ export function planOf(checkpoint: string, sessions: number[], held: HeldChange[
 /** Links the sessions whose change the commit holds, and those whose agent ran it. */
 export function planCommit(
   recorder: Recorder,
-  { worktree, runners, byVisitor, diff: readDiff, isMade, borrowed, resets = [], madeOn }: CommitFacts,
+  { worktree, runners, byVisitor, diff: readDiff, isMade, borrowed, resets = [], madeOn, madeAt }: CommitFacts,
 ): CommitPlan {
   const { store, paths } = recorder;
   let entries: DiffEntry[] | undefined;
@@ -92,7 +96,8 @@ export function planCommit(
   const holdsVisit = visited.size > 0 && files().some((path) => visited.has(path));
   if (holdsVisit) forgetVisits(paths, new Set(files()));
 
-  if (sessions.length > 0) return { ...planOf(nextId(store), sessions, held), carried };
+  const turns = Object.fromEntries(sessions.map((root) => [root, rootTurnAt(store, root, madeAt)]));
+  if (sessions.length > 0) return { ...planOf(nextId(store), sessions, held), carried, turns };
   if (borrowed) return { ...unlinkedPlan("replayed"), carried };
   if (byVisitor || holdsVisit) return { ...unlinkedPlan("other_repository"), carried };
   const isDiscarded = pending.some(({ path }) => files().includes(path));

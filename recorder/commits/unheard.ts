@@ -7,29 +7,28 @@ import { currentBranch, type Repository } from "../../adapters/git/repository.ts
 import { pendingChanges } from "../../adapters/store/changes.ts";
 import { findCommit, linkCommit, reservations } from "../../adapters/store/commits.ts";
 import { sessionByRef, watchedRoots } from "../../adapters/store/sessions.ts";
-import type { CommitWatch } from "../../adapters/store/shells.ts";
+import type { ShellRun, WatchedShell } from "../../adapters/store/shells.ts";
 import { updateActivity } from "../activity.ts";
-import { catchUpRoots } from "../catch-up.ts";
+import { readRoots } from "../catch-up.ts";
 import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
 import { examineWorktree } from "../shell-changes.ts";
 
 /** A worktree whose HEAD moved while a command ran. */
-export interface Movement {
+export interface Movement extends WatchedShell {
   worktree: Repository;
   mark: HeadMark;
-  /** When the command started. */
-  since: number;
   root: number;
-  watch: CommitWatch;
+  /** The family's commands of later turns, where those were recorded before this one's commits could be linked. */
+  later: WatchedShell[];
 }
 
 /** Links the new commits that no git hook has seen. They get no trailer. */
 export async function linkUnheardCommits(recorder: Recorder, movement: Movement): Promise<void> {
   const { store } = recorder;
-  const { worktree, mark, since, root } = movement;
+  const { worktree, mark, root, run } = movement;
   const isUnheard = ({ to }: ReflogEntry) => !findCommit(store, to);
-  const all = movesSince(worktree, mark, since).filter(({ action }) => isNewWork(action));
+  const all = movesSince(worktree, mark, run.started).filter(({ action }) => isNewWork(action));
   const moves = all.filter(isUnheard);
   if (moves.length === 0) return;
 
@@ -37,7 +36,7 @@ export async function linkUnheardCommits(recorder: Recorder, movement: Movement)
   // Somebody's commit is between its hooks right now, and those will link it.
   if (reservations(store).some((reservation) => reservation.worktree === worktree.worktree)) moves.pop();
   const others = watchedRoots(store).filter(({ ref }) => ref !== root);
-  await catchUpRoots(recorder, [sessionByRef(store, root), ...others]);
+  await readRoots(recorder, [sessionByRef(store, root), ...others]);
   await linkInOrder(recorder, movement, moves.filter(isUnheard), all);
   await (await import("../checkpoints/write.ts")).writeStaleCheckpoints(recorder);
 }
@@ -75,9 +74,11 @@ async function linkInOrder(
       madeOn,
       borrowed: borrowedBy(oid),
     });
+    const { turn, background } = makerOf(movement, oid);
+    const turns = background ? {} : { [root]: turn };
     store.transaction(() => {
       if (findCommit(store, oid)) return;
-      claimForCommit(recorder, plan, oid, currentBranch(worktree));
+      claimForCommit(recorder, { ...plan, turns }, oid, currentBranch(worktree));
       for (const checkpoint of amended && findCommit(store, amended)?.checkpoints || []) {
         linkCommit(store, oid, checkpoint);
       }
@@ -85,4 +86,13 @@ async function linkInOrder(
   }
   prunePending(recorder, pendingChanges(store, worktree.worktree));
   store.transaction(() => updateActivity(recorder));
+}
+
+/** The last command that started before the commit was made. */
+function makerOf({ worktree, run, later }: Movement, commit: string): ShellRun {
+  const startedBefore = ({ run, watch }: WatchedShell) =>
+    watch.marks.some(([name, mark]) =>
+      name === worktree.worktree && movesSince(worktree, mark, run.started).some(({ to }) => to === commit)
+    );
+  return later.findLast(startedBefore)?.run ?? run;
 }

@@ -1,37 +1,19 @@
 /** What happens between a commit's first hook and its last. */
 import { expect, test } from "bun:test";
-import { chmodSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { storePaths } from "../../adapters/store/paths.ts";
 import { readSpool } from "../../adapters/store/spool.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
+import { commitPausing, loseLastHook } from "../support/commit-faults.ts";
 import { lockStore, whileLocked } from "../support/locked-store.ts";
 import { BINARY, Sandbox } from "../support/sandbox.ts";
 
-const hookFile = (sandbox, name) => join(sandbox.repo, ".git/hooks", name);
 const spooled = (sandbox) => readSpool(storePaths(join(sandbox.repo, ".git")));
-const loseLastHook = (sandbox) => chmodSync(hookFile(sandbox, "post-commit"), 0o644);
 
 function dropReflog(sandbox) {
   sandbox.git(["config", "core.logAllRefUpdates", "false"]);
   rmSync(join(sandbox.repo, ".git/logs"), { recursive: true });
-}
-
-/** Commits, and runs `work` when the commit exists and `post-commit` has not started. */
-async function commitPausing(sandbox, work) {
-  const paused = join(sandbox.base, "paused");
-  const wait = `: > '${paused}'; while [ -e '${paused}' ]; do sleep 0.02; done`;
-  const hook = hookFile(sandbox, "reference-transaction");
-  writeFileSync(hook, `#!/bin/sh\n[ "$1" = committed ] || exit 0\nrm "$0"\n${wait}\n`, { mode: 0o755 });
-  sandbox.git(["add", "-A"]);
-  const { done } = sandbox.start("git", ["commit", "-q", "-m", "Add a"]);
-  while (!existsSync(paused)) await Bun.sleep(20);
-  try {
-    work();
-  } finally {
-    rmSync(paused);
-  }
-  expect((await done).status).toBe(0);
 }
 
 function expectLinked(sandbox, files = ["a.txt"]) {
@@ -139,15 +121,6 @@ test("so is an amend, with the work of both", () => {
   sandbox.git(["add", "-A"]);
   sandbox.git(["commit", "-q", "--amend", "--no-edit"]);
   expect(sandbox.explain().map(({ files_touched }) => files_touched)).toEqual([["a.txt"], ["b.txt"]]);
-});
-
-test("a commit that loses its last hook takes no calls of the turns that follow it", () => {
-  const sandbox = new Sandbox();
-  const session = new ClaudeSession(sandbox).turn("Add a", "a.txt");
-  loseLastHook(sandbox);
-  sandbox.commit("Add a");
-  session.turn("Add b", "b.txt");
-  expectLinked(sandbox);
 });
 
 test("an abandoned commit is not taken for a later one that runs no hooks and holds other work", () => {
