@@ -20,6 +20,7 @@ import { prunePending } from "../pending.ts";
 import type { Recorder } from "../recorder.ts";
 import { claimForCommit } from "./claim.ts";
 import { type Caller, isVisitor, runnersOf } from "./runner.ts";
+import { linkWatchedCommits } from "./watched.ts";
 
 /** A commit as `post-commit` sees it. It is plain JSON, so that it can be spooled. */
 export interface FinishedCommit {
@@ -40,6 +41,7 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
   const { commit, caller, madeAt } = finished;
   const worktree = recorder.worktree(finished.worktree);
   if (!worktree) return;
+  if (madeAt !== undefined) await linkWatchedCommits(recorder, recorder.unsettled, { before: commit });
   const reserved = reservations(store).find((it) =>
     it.worktree === finished.worktree && it.process === finished.process
   );

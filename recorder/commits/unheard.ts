@@ -21,14 +21,18 @@ export interface Movement extends WatchedShell {
   root: number;
   /** The family's commands of later turns, where those were recorded before this one's commits could be linked. */
   later: WatchedShell[];
+  /** This commit and those after it are left alone. */
+  before?: string;
 }
 
 /** Links the new commits that no git hook has seen. They get no trailer. */
 export async function linkUnheardCommits(recorder: Recorder, movement: Movement): Promise<void> {
   const { store } = recorder;
-  const { worktree, mark, root, run } = movement;
+  const { worktree, mark, root, run, before } = movement;
   const isUnheard = ({ to }: ReflogEntry) => !findCommit(store, to);
-  const all = movesSince(worktree, mark, run.started).filter(({ action }) => isNewWork(action));
+  const since = movesSince(worktree, mark, run.started);
+  const end = since.findIndex(({ to }) => to === before);
+  const all = since.slice(0, end < 0 ? undefined : end).filter(({ action }) => isNewWork(action));
   const moves = all.filter(isUnheard);
   if (moves.length === 0) return;
 

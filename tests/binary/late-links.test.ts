@@ -115,3 +115,12 @@ test("a spooled edit belongs to the prompt that it was made for, though the tran
   sandbox.commit("Add a");
   expect(sandbox.explain()[0].sessions).toMatchObject([{ prompts: ["Add a", "Explain it"], changes: [{ prompt: 0 }] }]);
 });
+
+test("a commit that runs no hooks keeps its files when somebody else commits before its command has ended", () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox);
+  interruptedCommit(sandbox, session);
+  sandbox.commit("Add nothing");
+  session.stop();
+  expect([linksOf(sandbox, "HEAD~"), linksOf(sandbox)]).toEqual([[["a.txt", 300]], []]);
+});
