@@ -95,7 +95,8 @@ export function spoolForLater(paths: StorePaths, item: object): boolean {
 
 async function followUp(recorder: Recorder, session: Session, { facts }: Observation): Promise<void> {
   const endsCommands = facts.some(({ kind }) => ENDS_COMMANDS.includes(kind));
-  await linkWatchedCommits(recorder, [...recorder.unsettled, ...endsCommands ? [session.root] : []]);
+  const roots = [...recorder.unsettled, ...endsCommands ? [session.root] : []];
+  await linkWatchedCommits(recorder, { roots, skipsRunning: true });
   settle(recorder);
   const startsWork = facts.some((fact) =>
     fact.kind === "launch" || fact.kind === "prompt" || fact.kind === "invocation" && fact.first

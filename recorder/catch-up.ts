@@ -45,7 +45,7 @@ export async function sweepDead(recorder: Recorder): Promise<void> {
 /** Catches up with these families, watched or not. */
 export async function catchUpRoots(recorder: Recorder, roots: Session[]): Promise<void> {
   await readRoots(recorder, roots);
-  await linkWatchedCommits(recorder, recorder.unsettled);
+  await linkWatchedCommits(recorder, { roots: recorder.unsettled });
   settle(recorder);
   if (roots.length === 0) return;
   recorder.store.transaction(() => {

@@ -8,7 +8,6 @@ import { isEnabled, type StorePaths, storePaths } from "../adapters/store/paths.
 import { watchedRoots } from "../adapters/store/sessions.ts";
 import { catchUp } from "./catch-up.ts";
 import { followAllRewrites } from "./commits/rewrites.ts";
-import { linkWatchedCommits } from "./commits/watched.ts";
 import { priceCalls } from "./pricing.ts";
 import { Recorder } from "./recorder.ts";
 import { settle } from "./settle.ts";
@@ -51,7 +50,6 @@ export async function refresh(recorder: Recorder): Promise<void> {
   const { store } = recorder;
   await catchUp(recorder);
   if (reservations(store).length > 0) (await import("./commits/finished.ts")).resolveReservations(recorder);
-  await linkWatchedCommits(recorder, watchedRoots(store).map(({ ref }) => ref), { evenRunning: true });
   followAllRewrites(recorder);
   for (const { ref } of watchedRoots(store)) recorder.unsettled.add(ref);
   settle(recorder, { evenInTurn: true });

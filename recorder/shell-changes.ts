@@ -1,5 +1,6 @@
 /** Finds what shell commands did to a worktree, by comparing its dirty files with those from before. */
 import { dirname, join } from "node:path";
+import { filesOfCommits } from "../adapters/git/diff.ts";
 import type { Repository } from "../adapters/git/repository.ts";
 import { dirtyFiles } from "../adapters/git/status.ts";
 import { pendingChanges } from "../adapters/store/changes.ts";
@@ -12,10 +13,12 @@ import {
   saveBaseline,
   unexaminedShells,
 } from "../adapters/store/shells.ts";
+import { readSpool } from "../adapters/store/spool.ts";
 import { printFile, signatureOf, statOf } from "../adapters/worktree-file.ts";
 import { type Print, sizeOnly } from "../machines/print.ts";
 import { recordChange } from "./edits.ts";
 import type { Recorder } from "./recorder.ts";
+import type { SpoolItem } from "./spooled.ts";
 
 type Run = ReturnType<typeof unexaminedShells>[number];
 
@@ -33,7 +36,7 @@ const TICK_MS = 10;
 
 /**
  * Runs one `git status`, gives each changed file to the command that was running when it changed, and makes the result
- * these roots' baseline. `committed` adds files that a commit has since made clean.
+ * these roots' baseline. `committed` adds files that a commit has since made clean, as spooled commits do.
  */
 export function examineWorktree(
   recorder: Recorder,
@@ -43,7 +46,9 @@ export function examineWorktree(
 ): void {
   const { store } = recorder;
   const at = Date.now();
-  const paths = [...new Set([...dirtyFiles(worktree), ...committed])];
+  const spooled = readSpool<SpoolItem>(recorder.paths)
+    .flatMap(({ item }) => item?.kind === "commit" && item.worktree === worktree.worktree ? [item.commit] : []);
+  const paths = [...new Set([...dirtyFiles(worktree), ...committed, ...filesOfCommits(worktree, spooled)])];
   store.transaction(() => {
     const runs = unexaminedShells(store);
     for (const root of roots) {

@@ -1,5 +1,6 @@
 /** Notes when each shell command ran. Commands name no files, so a change is theirs by its time. */
 import type { FactOf, Tool } from "../adapters/agents/facts.ts";
+import { now } from "../adapters/clock.ts";
 import { rootTurn, type Session } from "../adapters/store/sessions.ts";
 import {
   baselinesOfTurn,
@@ -38,7 +39,7 @@ export function startShell(recorder: Recorder, session: Session, { key, shell }:
     started,
     ended: null,
     background,
-    watch: heads && JSON.stringify({ ...heads, isRunner, pushesUnheard } satisfies CommitWatch),
+    watch: heads && JSON.stringify({ ...heads, isRunner, pushesUnheard, at: recorder.now } satisfies CommitWatch),
   });
   recorder.unsettled.add(session.root);
 }
@@ -83,7 +84,8 @@ export function closeShells(
   how: (Effect & { type: "closeTurn" })["how"],
 ): void {
   const { store } = recorder;
-  const ended = Date.now();
+  // Files go by the wall clock, and a spooled hook closed the turn some time ago.
+  const ended = Date.now() - Math.max(now() - recorder.now, 0);
   endShells(store, session.ref, ended, how === "cut_off" ? LONGEST_CUT_OFF_MS : Infinity);
   if (how !== "again" || session.parent !== null) return;
   // An agent that stops again has been at work since it last stopped, without our hearing of it.

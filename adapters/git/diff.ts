@@ -1,6 +1,6 @@
 /** What a commit changes, before or after it is made. */
 import type { Repository } from "./repository.ts";
-import { git } from "./run.ts";
+import { git, tryGit } from "./run.ts";
 
 export interface DiffEntry {
   path: string;
@@ -23,6 +23,13 @@ export function commitDiff({ root }: Repository, commit: string, base?: string):
   return parseRaw(
     git(["diff-tree", "-r", "--root", "--no-commit-id", ...RAW, ...base ? [base] : [], commit], { cwd: root }),
   );
+}
+
+/** The paths that any of these commits changed. */
+export function filesOfCommits({ root }: Repository, commits: string[]): string[] {
+  if (commits.length === 0) return [];
+  const args = ["diff-tree", "--stdin", "-r", "--root", "--no-commit-id", "--name-only", "-z"];
+  return tryGit(args, { cwd: root, input: `${commits.join("\n")}\n` }).stdout.toString().split("\0").filter(Boolean);
 }
 
 function parseRaw(output: string): DiffEntry[] {

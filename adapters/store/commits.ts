@@ -27,8 +27,8 @@ export interface Reservation extends CommitPlan {
   template: string | null;
   /** The checkpoints that the message should name and did not when it was prepared. */
   trailers: string[];
-  /** Where it links anything: when it began and a digest of its diff, by which it is found without a trailer. */
-  start?: CommitStart & { staged: number };
+  /** When it began and a digest of its diff, by which it is found without a trailer. One that links nothing has no digest. */
+  start?: CommitStart & { staged: number | null };
 }
 
 export function saveReservation(store: Store, reservation: Reservation): void {

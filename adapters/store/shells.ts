@@ -21,12 +21,15 @@ export interface ShellRun {
 export interface CommitWatch extends HeadWatch {
   /** A commit that ran no git hook meanwhile is the command's own. */
   isRunner: boolean;
+  /** When it started, by the clock that turns go by. */
+  at?: number;
   /** It pushes, and git's pre-push hook will not run. */
   pushesUnheard: boolean;
 }
 
 /** A run whose commits were not looked for yet. */
 export interface WatchedShell {
+  root: number;
   run: ShellRun;
   watch: CommitWatch;
 }
@@ -70,7 +73,7 @@ export function unexaminedShells(store: Store): (ShellRun & { root: number; proc
 export function watchedShells(store: Store, root: number): WatchedShell[] {
   const sql = `SELECT shells.* FROM shells CROSS JOIN sessions ON ref = session WHERE root = ? AND watch NOT NULL
     ORDER BY started`;
-  return store.all<ShellRun>(sql, root).map((run) => ({ run, watch: JSON.parse(run.watch!) as CommitWatch }));
+  return store.all<ShellRun>(sql, root).map((run) => ({ root, run, watch: JSON.parse(run.watch!) as CommitWatch }));
 }
 
 /** Notes that the run's commits were looked for. */

@@ -41,7 +41,7 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
   const { commit, caller, madeAt } = finished;
   const worktree = recorder.worktree(finished.worktree);
   if (!worktree) return;
-  if (madeAt !== undefined) await linkWatchedCommits(recorder, recorder.unsettled, { before: commit });
+  if (madeAt !== undefined) await linkWatchedCommits(recorder, { before: commit });
   const reserved = reservations(store).find((it) =>
     it.worktree === finished.worktree && it.process === finished.process
   );
@@ -86,6 +86,7 @@ export function resolveReservations(recorder: Recorder): Reservation[] {
 function commitAsStaged(worktree: Repository, { start }: Reservation): string | undefined {
   const move = start && commitAfter(worktree, start);
   if (!move || (readCommit(worktree, move.to)?.at ?? Infinity) > start.datedAt) return undefined;
+  if (start.staged === null) return move.action.includes("amend") ? undefined : move.to;
   const diff = commitDiff(worktree, move.to, move.action.includes("amend") ? move.from : undefined);
   return digestOfDiff(diff) === start.staged ? move.to : undefined;
 }

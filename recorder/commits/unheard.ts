@@ -4,10 +4,12 @@ import { type HeadMark, movesSince } from "../../adapters/git/head-watch.ts";
 import { isNewWork } from "../../adapters/git/operation.ts";
 import type { ReflogEntry } from "../../adapters/git/reflog.ts";
 import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
-import { pendingChanges } from "../../adapters/store/changes.ts";
-import { findCommit, linkCommit, reservations } from "../../adapters/store/commits.ts";
+import { pendingChanges, selectChanges } from "../../adapters/store/changes.ts";
+import { type CommitPlan, findCommit, linkCommit, reservations } from "../../adapters/store/commits.ts";
 import { sessionByRef, watchedRoots } from "../../adapters/store/sessions.ts";
-import type { ShellRun, WatchedShell } from "../../adapters/store/shells.ts";
+import type { WatchedShell } from "../../adapters/store/shells.ts";
+import type { Store } from "../../adapters/store/store.ts";
+import { rootTurnAt } from "../../adapters/store/turns.ts";
 import { updateActivity } from "../activity.ts";
 import { readRoots } from "../catch-up.ts";
 import { prunePending } from "../pending.ts";
@@ -18,8 +20,7 @@ import { examineWorktree } from "../shell-changes.ts";
 export interface Movement extends WatchedShell {
   worktree: Repository;
   mark: HeadMark;
-  root: number;
-  /** The family's commands of later turns, where those were recorded before this one's commits could be linked. */
+  /** The commands that started before this one's commits could be linked. */
   later: WatchedShell[];
   /** This commit and those after it are left alone. */
   before?: string;
@@ -53,7 +54,7 @@ async function linkInOrder(
   all: ReflogEntry[],
 ): Promise<void> {
   const { store } = recorder;
-  const { worktree, root, watch } = movement;
+  const { worktree, root, watch, later } = movement;
   const [{ planCommit }, { claimForCommit }] = await Promise.all([import("./plan.ts"), import("./claim.ts")]);
   const commits = moves.map(({ from, to, action }) => {
     const amended = action.includes("amend") ? from : undefined;
@@ -61,14 +62,15 @@ async function linkInOrder(
   });
   const files = commits.flatMap(({ diff }) => diff.flatMap(({ path, oldPath }) => [path, oldPath]));
   const examinedAt = Date.now();
-  examineWorktree(recorder, worktree, [root], files);
+  examineWorktree(recorder, worktree, [...new Set([root, ...later.map(({ root }) => root)])], files);
   // What was staged beforehand is in the command's first commit. What it stages itself is taken to be in its last.
   const borrowedBy = (oid: string) =>
     (oid === all[0]!.to ? new Map(watch.borrowed).get(worktree.worktree) : null) ??
       (oid === all.at(-1)!.to && watch.borrows ? { at: examinedAt, commits: [] } : null);
 
   for (const { oid, madeOn, amended, diff } of commits) {
-    const runners = watch.isRunner ? [root] : [];
+    const maker = makerOf(movement, oid);
+    const runners = maker.watch.isRunner ? [maker.root] : [];
     const plan = planCommit(recorder, {
       worktree,
       runners,
@@ -78,8 +80,7 @@ async function linkInOrder(
       madeOn,
       borrowed: borrowedBy(oid),
     });
-    const { turn, background } = makerOf(movement, oid);
-    const turns = background ? {} : { [root]: turn };
+    const turns = turnsBehind(store, plan, maker);
     store.transaction(() => {
       if (findCommit(store, oid)) return;
       claimForCommit(recorder, { ...plan, turns }, oid, currentBranch(worktree));
@@ -92,11 +93,22 @@ async function linkInOrder(
   store.transaction(() => updateActivity(recorder));
 }
 
-/** The last command that started before the commit was made. */
-function makerOf({ worktree, run, later }: Movement, commit: string): ShellRun {
-  const startedBefore = ({ run, watch }: WatchedShell) =>
+/** The command that made the commit: the last to start before it, of a later turn or another session's that may commit. */
+function makerOf(movement: Movement, commit: string): WatchedShell {
+  const { worktree, root, run: own, later } = movement;
+  return later.findLast(({ root: other, run, watch }) =>
+    (other === root ? run.turn > own.turn && !own.background : watch.isRunner) &&
     watch.marks.some(([name, mark]) =>
       name === worktree.worktree && movesSince(worktree, mark, run.started).some(({ to }) => to === commit)
-    );
-  return later.findLast(startedBefore)?.run ?? run;
+    )
+  ) ?? movement;
+}
+
+/** The command's own turn. For another session, its turn when the command started, or that of a later change of its. */
+function turnsBehind(store: Store, plan: CommitPlan, { root, run, watch }: WatchedShell): CommitPlan["turns"] {
+  if (run.background) return {};
+  const held = plan.held.flatMap(({ change }) => selectChanges(store, "changes.id = ?", change));
+  const turnOf = (other: number) =>
+    held.reduce((last, it) => it.root === other ? Math.max(last, it.turn) : last, rootTurnAt(store, other, watch.at));
+  return Object.fromEntries(plan.sessions.map((ref) => [ref, ref === root ? run.turn : turnOf(ref)]));
 }

@@ -4,51 +4,59 @@ import { movedHeads, movesSince } from "../../adapters/git/head-watch.ts";
 import { isNewWork } from "../../adapters/git/operation.ts";
 import { findCommit } from "../../adapters/store/commits.ts";
 import { watchedRoots } from "../../adapters/store/sessions.ts";
-import { endWatch, watchedShells } from "../../adapters/store/shells.ts";
+import { endWatch, type WatchedShell, watchedShells } from "../../adapters/store/shells.ts";
+import type { Store } from "../../adapters/store/store.ts";
 import type { Recorder } from "../recorder.ts";
 
 /** A command that was interrupted or left running is over only with its turn. */
 export const ENDS_COMMANDS: Fact["kind"][] = ["tool_end", "stop", "end", "prompt"];
 
 interface Reach {
-  /** For a report, which may run in the very command that committed. */
-  evenRunning?: boolean;
+  /** The families whose commands are looked at, where that is not all. */
+  roots?: Iterable<number>;
+  /** For an agent's hook, which has time only for commands that are over. */
+  skipsRunning?: boolean;
   /** A spooled commit. It ran git's hooks, and those after it are linked in their own place in the spool. */
   before?: string;
 }
 
 /**
- * Links the commits that these families' finished commands made without git's hooks. It comes before settling, which
- * forgets those commands.
+ * Links the commits that commands made without git's hooks. It comes before anything looks for
+ * the commands' changes, which would miss the committed ones and forget the commands.
  */
 export async function linkWatchedCommits(
   recorder: Recorder,
-  roots: Iterable<number>,
-  { evenRunning, before }: Reach = {},
+  { roots, skipsRunning, before }: Reach,
 ): Promise<void> {
   const { store, repository } = recorder;
-  // Linking one command's commits forgets the others that have ended, so all are listed first.
-  const families = Array.from(new Set(roots), (root) => ({ root, commands: watchedShells(store, root) }));
-  for (const { root, commands } of families) {
-    for (const { run, watch } of commands) {
-      if (run.ended === null && !run.background && !evenRunning) continue;
-      const later = commands.filter((other) => other.run.turn > run.turn);
-      for (const { worktree, mark } of movedHeads(repository, watch)) {
-        const { linkUnheardCommits } = await import("./unheard.ts");
-        await linkUnheardCommits(recorder, { worktree, mark, root, run, watch, later, before });
-      }
-      if (run.ended === null) continue;
-      store.transaction(() => endWatch(store, run));
-      if (watch.pushesUnheard) (await import("../sharing/start-sync.ts")).startSync(repository);
+  // Linking one command's commits forgets the others that have ended, so they are listed first.
+  let everyones: WatchedShell[] | undefined;
+  for (const command of commandsOf(store, roots)) {
+    const { run, watch } = command;
+    if (skipsRunning && run.ended === null && !run.background) continue;
+    for (const { worktree, mark } of movedHeads(repository, watch)) {
+      const { linkUnheardCommits } = await import("./unheard.ts");
+      const later = (everyones ??= commandsOf(store)).filter((other) => other.run.started > run.started);
+      await linkUnheardCommits(recorder, { ...command, worktree, mark, later, before });
     }
+    if (run.ended === null) continue;
+    store.transaction(() => endWatch(store, run));
+    if (watch.pushesUnheard) (await import("../sharing/start-sync.ts")).startSync(repository);
   }
 }
 
 /** The names of the worktrees in which a command has made a commit that is not linked yet. */
 export function worktreesWithUnheardCommits({ store, repository }: Recorder): string[] {
-  return watchedRoots(store).flatMap(({ ref }) => watchedShells(store, ref)).flatMap(({ run, watch }) =>
+  return commandsOf(store).flatMap(({ run, watch }) =>
     movedHeads(repository, watch).filter(({ worktree, mark }) =>
       movesSince(worktree, mark, run.started).some(({ action, to }) => isNewWork(action) && !findCommit(store, to))
     ).map(({ worktree }) => worktree.worktree)
+  );
+}
+
+/** The families' watched commands, in the order in which they started. */
+function commandsOf(store: Store, roots: Iterable<number> = watchedRoots(store).map(({ ref }) => ref)): WatchedShell[] {
+  return [...new Set(roots)].flatMap((root) => watchedShells(store, root)).sort((a, b) =>
+    a.run.started - b.run.started
   );
 }

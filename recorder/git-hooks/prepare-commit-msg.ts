@@ -75,7 +75,7 @@ function reserve(repository: Repository, [path, source]: string[]): Promise<void
     const wantsTrailer = trailers.length > 0;
     const template = wantsTrailer && source === "template" ? message.substance() : null;
     const links = checkpoint !== null || plan.carried.length > 0;
-    const start = links ? { ...commitStart(repository), staged: digestOfDiff(diff()) } : undefined;
+    const start = { ...commitStart(repository), staged: links ? digestOfDiff(diff()) : null };
 
     store.transaction(() => {
       saveReservation(store, {

@@ -124,3 +124,13 @@ test("a commit that runs no hooks keeps its files when somebody else commits bef
   session.stop();
   expect([linksOf(sandbox, "HEAD~"), linksOf(sandbox)]).toEqual([[["a.txt", 300]], []]);
 });
+
+test("a command that a spooled stop has ended does not claim what the person wrote before it was applied", () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).prompt("Test it").call(300, 10);
+  session.hook("PreToolUse", { tool_name: "Bash", tool_input: { command: "./test" }, tool_use_id: "toolu_1" });
+  whileLocked(sandbox, () => session.stop());
+  sandbox.write("mine.txt", "mine\n");
+  sandbox.commit("Add mine");
+  expect(linksOf(sandbox)).toEqual([]);
+});
