@@ -7,7 +7,7 @@ import { readSpool } from "../adapters/store/spool.ts";
 import { contentOf, printFile } from "../adapters/worktree-file.ts";
 import { isDiscarded } from "../machines/change.ts";
 import { stemsOf } from "../machines/print.ts";
-import { worktreesWithUnheardCommits } from "./commits/watched.ts";
+import { unheardCommits } from "./commits/watched.ts";
 import type { Recorder } from "./recorder.ts";
 import type { SpoolItem } from "./spooled.ts";
 
@@ -39,7 +39,7 @@ function awaitingLink(recorder: Recorder, changes: StoredChange[]): StoredChange
   const { store, paths } = recorder;
   const worktrees = new Set([
     ...readSpool<SpoolItem>(paths).flatMap(({ item }) => item && item.kind !== "hook" ? [item.worktree] : []),
-    ...worktreesWithUnheardCommits(recorder),
+    ...unheardCommits(recorder).map(({ worktree }) => worktree),
   ]);
   const reserved = new Set(reservations(store).flatMap(({ held }) => held.map(({ change }) => change)));
   return changes.filter(({ id, worktree }) => reserved.has(id) || worktrees.has(worktree));

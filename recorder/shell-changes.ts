@@ -16,6 +16,7 @@ import {
 import { readSpool } from "../adapters/store/spool.ts";
 import { printFile, signatureOf, statOf } from "../adapters/worktree-file.ts";
 import { type Print, sizeOnly } from "../machines/print.ts";
+import { unheardCommits } from "./commits/watched.ts";
 import { recordChange } from "./edits.ts";
 import type { Recorder } from "./recorder.ts";
 import type { SpoolItem } from "./spooled.ts";
@@ -36,7 +37,7 @@ const TICK_MS = 10;
 
 /**
  * Runs one `git status`, gives each changed file to the command that was running when it changed, and makes the result
- * these roots' baseline. `committed` adds files that a commit has since made clean, as spooled commits do.
+ * these roots' baseline. `committed` adds files that a commit has since made clean.
  */
 export function examineWorktree(
   recorder: Recorder,
@@ -46,9 +47,7 @@ export function examineWorktree(
 ): void {
   const { store } = recorder;
   const at = Date.now();
-  const spooled = readSpool<SpoolItem>(recorder.paths)
-    .flatMap(({ item }) => item?.kind === "commit" && item.worktree === worktree.worktree ? [item.commit] : []);
-  const paths = [...new Set([...dirtyFiles(worktree), ...committed, ...filesOfCommits(worktree, spooled)])];
+  const paths = filesToExamine(recorder, worktree, committed);
   store.transaction(() => {
     const runs = unexaminedShells(store);
     for (const root of roots) {
@@ -61,6 +60,17 @@ export function examineWorktree(
       forgetShells(store, root, worktree.worktree, at);
     }
   });
+}
+
+/** A commit that waits to be linked has made its files clean too, and a file that a spooled edit names is that edit's. */
+function filesToExamine(recorder: Recorder, worktree: Repository, committed: string[]): string[] {
+  const isHere = (place: { worktree: string }) => place.worktree === worktree.worktree;
+  const spooled = readSpool<SpoolItem>(recorder.paths).flatMap(({ item }) => item ?? []);
+  const commits = [...spooled.filter((item) => item.kind === "commit"), ...unheardCommits(recorder)]
+    .filter(isHere).map(({ commit }) => commit);
+  const edited = spooled.flatMap((item) => item.kind === "hook" ? item.sighting.files.filter(isHere) : []);
+  const files = new Set([...dirtyFiles(worktree), ...committed, ...filesOfCommits(worktree, commits)]);
+  return [...files.difference(new Set(edited.map(({ path }) => path)))];
 }
 
 function compare(

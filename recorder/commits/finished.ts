@@ -46,6 +46,8 @@ export async function linkFinishedCommit(recorder: Recorder, finished: FinishedC
     it.worktree === finished.worktree && it.process === finished.process
   );
   if (reserved) return complete(recorder, worktree, commit, reserved, reserved);
+  // An earlier commit may have lost its last hook.
+  resolveReservations(recorder);
   if (findCommit(store, commit)) return;
   // Nearly every commit has a reservation, and needs none of this code.
   const [{ planCommit, unlinkedPlan }, { readRoots }, { settle }] = await Promise.all([

@@ -45,12 +45,13 @@ export async function linkWatchedCommits(
   }
 }
 
-/** The names of the worktrees in which a command has made a commit that is not linked yet. */
-export function worktreesWithUnheardCommits({ store, repository }: Recorder): string[] {
+/** The commits that were made during a command and are not linked yet, each with its worktree's name. */
+export function unheardCommits({ store, repository }: Recorder): { worktree: string; commit: string }[] {
   return commandsOf(store).flatMap(({ run, watch }) =>
-    movedHeads(repository, watch).filter(({ worktree, mark }) =>
-      movesSince(worktree, mark, run.started).some(({ action, to }) => isNewWork(action) && !findCommit(store, to))
-    ).map(({ worktree }) => worktree.worktree)
+    movedHeads(repository, watch).flatMap(({ worktree, mark }) =>
+      movesSince(worktree, mark, run.started).filter(({ action, to }) => isNewWork(action) && !findCommit(store, to))
+        .map(({ to }) => ({ worktree: worktree.worktree, commit: to }))
+    )
   );
 }
 

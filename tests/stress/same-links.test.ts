@@ -82,9 +82,9 @@ function play(story, hasFaults, describe) {
   return commits.map((commit) => sandbox.explain(commit).map(describe).sort());
 }
 
-function expectSameLinks(stories, describe) {
+function expectSameLinks(stories, describe, examples = []) {
   const holds = (story) => void expect(play(story, true, describe)).toEqual(play(story, false, describe));
-  return fc.assert(fc.property(stories, holds), RUNS);
+  return fc.assert(fc.property(stories, holds), { ...RUNS, examples });
 }
 
 const sessionsAndFiles = ({ sessions, files_touched }) =>
@@ -96,8 +96,25 @@ test("reports and lost hooks change no commit's sessions, files or calls", () =>
     (checkpoint) => `${sessionsAndFiles(checkpoint)} ${checkpoint.token_usage?.input_tokens}`,
   ), 900_000);
 
-test(
-  "a store that is away for a while changes no commit's sessions or files",
-  () => expectSameLinks(stories(["no store", "no store", "report", "lost hook"]), sessionsAndFiles),
-  900_000,
-);
+const step = (kind, fault = "none") => ({ kind, file: "a", fault });
+const turn = (who, steps, after, rest) => ({ who, fault: "none", steps, stops: true, after, ...rest });
+
+/** Stories that few seeds come upon. */
+const RARE = [
+  [turn(0, [step("edit")], step("commit one", "lost hook")), turn(0, [], step("amend", "no store"))],
+  [
+    turn(1, [step("interrupted commit")], step("commit one", "no store"), { stops: false }),
+    turn(0, [step("edit", "no store")], step("nothing"), { fault: "no store" }),
+    turn(0, [], step("amend")),
+  ],
+  [
+    turn(0, [step("shell", "report"), step("interrupted commit")], step("nothing"), { stops: false }),
+    turn(1, [step("commit without hooks")], step("nothing")),
+    turn(0, [], step("nothing")),
+  ],
+];
+
+test("a store that is away for a while changes no commit's sessions or files", () => {
+  const faults = ["no store", "no store", "report", "lost hook"];
+  return expectSameLinks(stories(faults), sessionsAndFiles, RARE.map((story) => [story]));
+}, 900_000);
