@@ -1,8 +1,8 @@
 /** Links commits that already exist. */
-import { checkpointsIn } from "../../adapters/git/message.ts";
 import { commitAfter, digestOfDiff } from "../../adapters/git/commit-start.ts";
 import { listCommits, readCommit } from "../../adapters/git/commits.ts";
 import { commitDiff } from "../../adapters/git/diff.ts";
+import { checkpointsIn } from "../../adapters/git/message.ts";
 import { isRebasing } from "../../adapters/git/operation.ts";
 import { currentBranch, type Repository } from "../../adapters/git/repository.ts";
 import { liveness } from "../../adapters/processes.ts";

@@ -21,8 +21,8 @@ interface Reach {
 }
 
 /**
- * Links the commits that commands made without git's hooks. It comes before anything looks for
- * the commands' changes, which would miss the committed ones and forget the commands.
+ * Links the commits that commands made without git's hooks. It comes before anything looks for the commands' changes,
+ * which forgets the commands.
  */
 export async function linkWatchedCommits(
   recorder: Recorder,
