@@ -24,22 +24,30 @@ export type UserPrice = z.infer<typeof priceSchema>;
 /** The `prices` setting, by model name. */
 export type UserPrices = Record<string, UserPrice>;
 
-export const settingsSchema = z.strictObject({
-  $schema: z.optional(z.string()),
-  trailer: flag,
-  metadata_only: flag,
-  redact_patterns: z.optional(
-    z.array(z.string({ error: "must be text" }), { error: "must be a list of regular expressions" }),
-  ),
-  prices: z.optional(z.record(z.string(), priceSchema)),
-  budget: z.optional(z.strictObject({
-    max_total_cost: cost,
-    max_total_tokens: count,
-    max_total_spawns: count,
-    max_task_cost: cost,
-    let_running_finish: flag,
-  }, { error: "must be an object of caps" })),
-}, { error: "must be a JSON object" });
+export const settingsSchema = z.strictObject(
+  {
+    $schema: z.optional(z.string()),
+    trailer: flag,
+    metadata_only: flag,
+    redact_patterns: z.optional(
+      z.array(z.string({ error: "must be text" }), { error: "must be a list of regular expressions" }),
+    ),
+    prices: z.optional(z.record(z.string(), priceSchema)),
+    budget: z.optional(
+      z.strictObject(
+        {
+          max_total_cost: cost,
+          max_total_tokens: count,
+          max_total_spawns: count,
+          max_task_cost: cost,
+          let_running_finish: flag,
+        },
+        { error: "must be an object of caps" },
+      ),
+    ),
+  },
+  { error: "must be a JSON object" },
+);
 
 /** One settings file. */
 export type SettingsFile = z.infer<typeof settingsSchema>;

@@ -67,9 +67,11 @@ export function generateClaudeLogs(
       });
       total.calls++;
       const stdout = text(5500);
-      add("user", { role: "user", content: [{ tool_use_id: toolId, type: "tool_result", content: stdout }] }, {
-        toolUseResult: { stdout },
-      });
+      add(
+        "user",
+        { role: "user", content: [{ tool_use_id: toolId, type: "tool_result", content: stdout }] },
+        { toolUseResult: { stdout } },
+      );
     }
     return lines;
   }

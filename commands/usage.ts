@@ -112,11 +112,14 @@ function asTable({ rows, total }: UsageReport, by: Grouping, descriptions?: Map<
     total.unknown_calls ? `${plural(total.unknown_calls, "call")} without token figures` : "",
   ].filter(Boolean).map((note) => paint("dim", `+ ${note}`));
   return [
-    ...table([
-      bold([by.toUpperCase(), "CALLS", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "LIST COST"]),
-      ...rows.map((row) => [oneLine(nameOf(row.key), 40), ...cells(row), paint("cyan", bar(sizeOf(row) / largest))]),
-      bold(["Total", ...cells(total)]),
-    ], [1, 2, 3, 4, 5, 6]),
+    ...table(
+      [
+        bold([by.toUpperCase(), "CALLS", "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "LIST COST"]),
+        ...rows.map((row) => [oneLine(nameOf(row.key), 40), ...cells(row), paint("cyan", bar(sizeOf(row) / largest))]),
+        bold(["Total", ...cells(total)]),
+      ],
+      [1, 2, 3, 4, 5, 6],
+    ),
     ...notes,
     ...total.estimated ? [paint("dim", "~ partly estimated, from sums or a sampled feed")] : [],
   ];

@@ -85,21 +85,24 @@ export function unlessPresetNeeded<T>(redact: () => T): T | null {
 /** The secrets that one scanner reports in `content`. */
 function scan(scanner: Scanner, content: string): Span[] {
   const spans: Span[] = [];
-  scanner.create({
-    createTranslator: () => (_id, data) =>
-      Object.values(data).find((value) => value.length > 0 && content.includes(value)) ?? "",
-    report({ message: reported, range }) {
-      // Some scanners give the range of the name before the secret, or take in the rest of the URL or line.
-      const secret = /:\/\/[^:/]*:([^@/]+)@/.exec(reported)?.[1] ??
-        (reported.startsWith("-----") ? reported : /^[^\s"'`\\]*/.exec(reported)![0]);
-      if (isPlaceholder(secret)) return;
-      const from = content.indexOf(reported, range[0]);
-      const start = secret === reported || !reported.includes(`:${secret}@`)
-        ? from
-        : content.indexOf(`:${secret}@`, from) + 1;
-      spans.push({ start, end: start + secret.length });
+  scanner.create(
+    {
+      createTranslator: () => (_id, data) =>
+        Object.values(data).find((value) => value.length > 0 && content.includes(value)) ?? "",
+      report({ message: reported, range }) {
+        // Some scanners give the range of the name before the secret, or take in the rest of the URL or line.
+        const secret = /:\/\/[^:/]*:([^@/]+)@/.exec(reported)?.[1] ??
+          (reported.startsWith("-----") ? reported : /^[^\s"'`\\]*/.exec(reported)![0]);
+        if (isPlaceholder(secret)) return;
+        const from = content.indexOf(reported, range[0]);
+        const start = secret === reported || !reported.includes(`:${secret}@`)
+          ? from
+          : content.indexOf(`:${secret}@`, from) + 1;
+        spans.push({ start, end: start + secret.length });
+      },
     },
-  }, {}).file({ content });
+    {},
+  ).file({ content });
   return spans;
 }
 

@@ -33,10 +33,10 @@ export function appendCall(file: string, outputCopies = 1, at?: number): void {
     usage,
   };
   const result = { type: "tool_result", tool_use_id: randomUUID(), content: SOURCE.repeat(outputCopies) };
-  append(file, [{ type: "assistant", requestId: randomUUID(), message }, {
-    type: "user",
-    message: { content: [result] },
-  }], at);
+  append(file, [
+    { type: "assistant", requestId: randomUUID(), message },
+    { type: "user", message: { content: [result] } },
+  ], at);
 }
 
 /** A hook of the session, or with `child` of a subagent. */

@@ -17,14 +17,20 @@ const cheap = { tokens: { input: 10, output: 1 } };
 test.each([[["copilot-cli"]], [["copilot-cli", "claude-code"]]])(
   "with %j enabled, a subagent's commit is recorded once, and a spent budget refuses the next one",
   async (agents) => {
-    const { sandbox, run, ledger } = start({
-      main: [{ delegate: "writer", description: "Write the notes" }, { delegate: "writer", description: "Write more" }],
-      writer: [
-        [{ write: "notes.txt", content: "one\ntwo\n" }, cheap],
-        [{ shell: "git add notes.txt && git commit -qm 'Add the notes'" }, cheap],
-        spending,
-      ],
-    }, { agents });
+    const { sandbox, run, ledger } = start(
+      {
+        main: [
+          { delegate: "writer", description: "Write the notes" },
+          { delegate: "writer", description: "Write more" },
+        ],
+        writer: [
+          [{ write: "notes.txt", content: "one\ntwo\n" }, cheap],
+          [{ shell: "git add notes.txt && git commit -qm 'Add the notes'" }, cheap],
+          spending,
+        ],
+      },
+      { agents },
+    );
     sandbox.turnbook(["budget", "set", "--max-tokens", "10000", "--max-spawns", "2"]);
     const { sessionId } = await run(`Get the notes written ${marker("main")}`);
 

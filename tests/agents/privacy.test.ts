@@ -9,12 +9,18 @@ import { scriptedAgent } from "./harness/scripted-agent.ts";
 async function commitSession(cli, settings) {
   const box = new Sandbox({ agents: [cli.name] });
   box.write(".git/turnbook/settings.json", JSON.stringify(settings));
-  const { run } = scriptedAgent(cli, { cwd: box.repo, home: box.home }, {
-    main: [{ shell: "echo confidential" }, { delegate: "kid", description: "A confidential task" }, {
-      say: "confidential",
-    }],
-    kid: [{ write: "a.txt", content: "confidential\n" }, { say: "A confidential report" }],
-  });
+  const { run } = scriptedAgent(
+    cli,
+    { cwd: box.repo, home: box.home },
+    {
+      main: [
+        { shell: "echo confidential" },
+        { delegate: "kid", description: "A confidential task" },
+        { say: "confidential" },
+      ],
+      kid: [{ write: "a.txt", content: "confidential\n" }, { say: "A confidential report" }],
+    },
+  );
   await run(`A confidential prompt ${marker("main")}`);
   box.commit("Work");
   expect(box.explain()[0].files_touched).toEqual(["a.txt"]);

@@ -10,9 +10,12 @@ const transcripts = ({ home, repo }) =>
 /** A user-level hook: it starts outside the repository, and names no transcript. */
 function hook(sandbox, event, fields) {
   const common = { conversation_id: "c1", generation_id: "g1", workspace_roots: [sandbox.repo], transcript_path: null };
-  return sandbox.hook("cursor", event, { ...common, user_email: "person@example.com", ...fields }, {
-    cwd: sandbox.home,
-  });
+  return sandbox.hook(
+    "cursor",
+    event,
+    { ...common, user_email: "person@example.com", ...fields },
+    { cwd: sandbox.home },
+  );
 }
 
 test("a stop that meets a locked store counts its tokens once, in its own turn's checkpoint", () => {

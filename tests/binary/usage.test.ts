@@ -28,10 +28,10 @@ test("usage groups a repository's calls in every way, to one total", () => {
   expect(inputs(by("task"))).toEqual({ [session.id]: 1_000_000, [child.id]: 7 });
   expect(inputs(by("agent"))).toEqual({ "claude-code": 1_000_007 });
   expect(inputs(by("branch"))).toEqual({ main: 1_000_007 });
-  expect(by("model").rows).toMatchObject([{ key: "claude-opus-5-6", cost_usd: 4 }, {
-    cost_usd: null,
-    unpriced_calls: 1,
-  }]);
+  expect(by("model").rows).toMatchObject([
+    { key: "claude-opus-5-6", cost_usd: 4 },
+    { cost_usd: null, unpriced_calls: 1 },
+  ]);
   expect(by("month").total).toMatchObject({ api_call_count: 2, cost_usd: 4, unpriced_calls: 1 });
   expect(sandbox.turnbook(["usage", "--by", "model"])).toMatch(
     /\$4\.00 +█{12}\n.*unpriced\nTotal .* 1,000,007 .*\$4\.00\+/,

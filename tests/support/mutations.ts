@@ -5,9 +5,21 @@ export const CANARY = "canary-text-of-the-user";
 
 const DEEP = "\0deep";
 
-const WRONG = [null, true, -1, 1.5, 1e300, "", CANARY, `../${CANARY}\n\0`, [], [null], [CANARY], {}, {
-  [CANARY]: CANARY,
-}];
+const WRONG = [
+  null,
+  true,
+  -1,
+  1.5,
+  1e300,
+  "",
+  CANARY,
+  `../${CANARY}\n\0`,
+  [],
+  [null],
+  [CANARY],
+  {},
+  { [CANARY]: CANARY },
+];
 
 function placesIn(value, path = []) {
   const inner = value && typeof value === "object" ? Object.keys(value) : [];

@@ -29,10 +29,10 @@ test.each([
 });
 
 test("what the person wrote between two edits is not the agent's", () => {
-  const change = extend({ before: print("a\n"), after: print("a\nb\n") }, {
-    before: print("a\nb\nmine\n"),
-    after: print("a\nb\nmine\nc\n"),
-  });
+  const change = extend(
+    { before: print("a\n"), after: print("a\nb\n") },
+    { before: print("a\nb\nmine\n"), after: print("a\nb\nmine\nc\n") },
+  );
   expect(holds(change, difference("a\n", "a\nmine\n"))).toBe(false);
   expect(holds(change, difference("a\n", "a\nb\n"))).toBe(true);
   expect(holds(change, difference("a\n", "a\nc\n"))).toBe(true);

@@ -309,12 +309,13 @@ const managers = {
     configure: () =>
       put(
         inRepo(".pre-commit-config.yaml"),
-        "repos:\n- repo: local\n  hooks:\n" + each((hook) =>
-          `  - {id: ${hook}, name: log, language: system, always_run: true, stages: [${
-            hook.replace("pre-push", "push")
-          }], ` +
-          `entry: "sh -c 'echo user ${hook} >>\\"$HOME/log\\"'"}\n`
-        ),
+        "repos:\n- repo: local\n  hooks:\n" +
+          each((hook) =>
+            `  - {id: ${hook}, name: log, language: system, always_run: true, stages: [${
+              hook.replace("pre-push", "push")
+            }], ` +
+            `entry: "sh -c 'echo user ${hook} >>\\"$HOME/log\\"'"}\n`
+          ),
       ),
     install: `pre-commit install ${each((hook) => ` -t ${hook}`)}`,
     lostOnReinstall: true,

@@ -196,11 +196,12 @@ describe("the user's prices", () => {
     expect(rateCard("gpt-6.2-sol-high", { personal: {}, shared }).source).toEndWith("raised by shared settings");
   });
 
-  test.each([{ input: -1, output: 1 }, { input: "5$", output: 1 }, { input: 1 }, {
-    input: 1,
-    output: 1,
-    cacheRead: 1,
-  }])(
+  test.each([
+    { input: -1, output: 1 },
+    { input: "5$", output: 1 },
+    { input: 1 },
+    { input: 1, output: 1, cacheRead: 1 },
+  ])(
     "are rejected as %j",
     (price) => expect(settingsSchema.safeParse({ prices: { m: price } }).success).toBe(false),
   );

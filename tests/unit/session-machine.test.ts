@@ -20,10 +20,12 @@ function every(type, fields = {}) {
 
 function eventsFor({ context: { turn, position } }) {
   const named = (events) =>
-    [{ key: null, knownTurn: null }, { key: "new", knownTurn: null }, { key: "own", knownTurn: turn?.number ?? null }, {
-      key: "old",
-      knownTurn: 0,
-    }]
+    [
+      { key: null, knownTurn: null },
+      { key: "new", knownTurn: null },
+      { key: "own", knownTurn: turn?.number ?? null },
+      { key: "old", knownTurn: 0 },
+    ]
       .flatMap((reference) => events.map((event) => ({ ...event, ...reference })));
   return [
     ...["contact", "launch", "task_started"].flatMap((type) => every(type)),

@@ -54,14 +54,7 @@ const known = (write) => (fields) => {
 /** Every way in which the store changes a call's figures or its owner. */
 const WRITES = {
   insert: ({ session, turn, ...call }) =>
-    insertCall(store, { ...call, model: null }, {
-      agent,
-      session,
-      turn,
-      suspected: 0,
-      branch: null,
-      checkpoint: null,
-    }),
+    insertCall(store, { ...call, model: null }, { agent, session, turn, suspected: 0, branch: null, checkpoint: null }),
   replace: known((call, { tokens, session }) => {
     replaceCall(store, { ...call, tokens, session });
     saveCost(store, call, null);

@@ -39,9 +39,13 @@ test("an assistant row is cut down to its call", () => {
 
 test("reading only calls gives those of a full read, whatever tools' inputs hold and wherever rows were cut off", async () => {
   const lookalike = { content: [{ a: 1 }], stop_reason: "x", usage: { input_tokens: 999 } };
-  const input = fc.constantFrom({}, lookalike, { message: lookalike }, { text: JSON.stringify(row(9, 9)) }, {
-    rows: [row(8, 8)],
-  });
+  const input = fc.constantFrom(
+    {},
+    lookalike,
+    { message: lookalike },
+    { text: JSON.stringify(row(9, 9)) },
+    { rows: [row(8, 8)] },
+  );
   const sorted = (_, value) => value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
   const line = fc.tuple(fc.nat(2), fc.nat(2), input, fc.constantFrom(undefined, undefined, sorted), fc.nat(900))
     .map(([id, output, input, order, cut]) => {

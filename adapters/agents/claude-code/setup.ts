@@ -6,20 +6,24 @@ import { EDIT_TOOLS, SHELL_TOOLS, SPAWN_TOOLS } from "./tools.ts";
 
 const recordedTools = [...EDIT_TOOLS, ...SHELL_TOOLS, ...SPAWN_TOOLS, "TaskStop"].join("|");
 
-const entries = hookGroups("claude-code", {
-  SessionStart: null,
-  UserPromptSubmit: null,
-  // Every tool, because a subagent that is out of budget is refused whichever it tries next.
-  PreToolUse: "*",
-  PostToolUse: recordedTools,
-  PostToolUseFailure: recordedTools,
-  SubagentStart: null,
-  SubagentStop: null,
-  Stop: null,
-  StopFailure: null,
-  Interrupt: null,
-  SessionEnd: null,
-}, { handler: { timeout: 30 } });
+const entries = hookGroups(
+  "claude-code",
+  {
+    SessionStart: null,
+    UserPromptSubmit: null,
+    // Every tool, because a subagent that is out of budget is refused whichever it tries next.
+    PreToolUse: "*",
+    PostToolUse: recordedTools,
+    PostToolUseFailure: recordedTools,
+    SubagentStart: null,
+    SubagentStop: null,
+    Stop: null,
+    StopFailure: null,
+    Interrupt: null,
+    SessionEnd: null,
+  },
+  { handler: { timeout: 30 } },
+);
 
 export const setup: AgentSetup = {
   signs: () => ({ programs: ["claude"], repositoryFolders: [".claude"], userFolders: [configFolder()] }),

@@ -19,10 +19,10 @@ function saidInItem(done: KeptItem): Said[] {
     case "CommandExecution":
       return [["tool_call", `Bash ${done.command.at(-1) ?? ""}`], ["tool_result", done.aggregated_output]];
     case "FileChange":
-      return [["tool_call", `apply_patch ${JSON.stringify(done.changes)}`], [
-        "tool_result",
-        done.stdout || done.stderr,
-      ]];
+      return [
+        ["tool_call", `apply_patch ${JSON.stringify(done.changes)}`],
+        ["tool_result", done.stdout || done.stderr],
+      ];
     case "McpToolCall":
       return [
         ["tool_call", `${done.server}.${done.tool} ${JSON.stringify(done.arguments ?? {})}`],

@@ -9,16 +9,20 @@ import { approvalProblems, isTrustedProject, ourHooks, readTrust } from "./trust
 
 // Any change here makes every user approve the hooks again.
 const entries = [
-  ...hookGroups("codex", {
-    SessionStart: null,
-    UserPromptSubmit: null,
-    // Every tool, because a subagent that is out of budget is refused whichever it tries next.
-    PreToolUse: null,
-    PostToolUse: "^(Bash|apply_patch)$|spawn_agent$",
-    SubagentStart: null,
-    SubagentStop: null,
-    Stop: null,
-  }, { handler: { timeout: 30 } }),
+  ...hookGroups(
+    "codex",
+    {
+      SessionStart: null,
+      UserPromptSubmit: null,
+      // Every tool, because a subagent that is out of budget is refused whichever it tries next.
+      PreToolUse: null,
+      PostToolUse: "^(Bash|apply_patch)$|spawn_agent$",
+      SubagentStart: null,
+      SubagentStop: null,
+      Stop: null,
+    },
+    { handler: { timeout: 30 } },
+  ),
   // These two keep the one second that Codex gives them, since a person is waiting to leave.
   ...hookGroups("codex", { Interrupt: null, SessionEnd: null }),
 ];

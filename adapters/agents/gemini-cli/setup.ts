@@ -5,15 +5,19 @@ import { configFolder } from "./folders.ts";
 import { EDIT_TOOLS, REPORT_TOOL, SHELL_TOOL } from "./tools.ts";
 import { obstacles } from "./trust.ts";
 
-const entries = hookGroups("gemini-cli", {
-  SessionStart: null,
-  BeforeAgent: null,
-  // Every tool, because a subagent that is out of budget is refused whichever it tries next.
-  BeforeTool: "*",
-  AfterTool: `^(${[...EDIT_TOOLS, SHELL_TOOL, REPORT_TOOL].join("|")})$`,
-  AfterAgent: null,
-  SessionEnd: null,
-}, { handler: { name: "turnbook", timeout: 30_000 } });
+const entries = hookGroups(
+  "gemini-cli",
+  {
+    SessionStart: null,
+    BeforeAgent: null,
+    // Every tool, because a subagent that is out of budget is refused whichever it tries next.
+    BeforeTool: "*",
+    AfterTool: `^(${[...EDIT_TOOLS, SHELL_TOOL, REPORT_TOOL].join("|")})$`,
+    AfterAgent: null,
+    SessionEnd: null,
+  },
+  { handler: { name: "turnbook", timeout: 30_000 } },
+);
 
 export const setup: AgentSetup = {
   // Antigravity shares the user's folder, so only what Gemini CLI alone puts there counts.
