@@ -2,17 +2,15 @@ import { findProvider } from "@pydantic/genai-prices";
 import type { RateCard } from "../../machines/cost.ts";
 import { readText } from "../text-file.ts";
 import { accepts, type Reading, readingsOf, releaseStems, spellsOut } from "./model-names.ts";
-import { SUPPLEMENT, SUPPLEMENT_DATE } from "./supplement.ts";
-import { isPriced, type ListedModel, type ListedProvider, periodsOf, tableSchema } from "./table-format.ts";
+import { inFastMode, isPriced, type ListedProvider, periodsOf, tableSchema } from "./table-format.ts";
 import { BUNDLED_VERSION, savedTablePath, tableStamp } from "./table.ts";
 
-/** A model's list prices from the saved table, the bundled one or the supplement, in that order; null if none has it. */
+/** A model's list prices from the saved table or else the bundled one; null if neither has it. */
 export function listPrice(model: string): RateCard | null {
   const saved = savedTable();
   for (const reading of readingsOf(model)) {
-    const card = fromProvider("updated table", savedProvider(saved, reading), reading.name) ??
-      fromProvider(`genai-prices ${BUNDLED_VERSION}`, bundledProvider(reading), reading.name) ??
-      fromSupplement(reading.name);
+    const card = fromProvider("updated table", savedProvider(saved, reading), reading) ??
+      fromProvider(`genai-prices ${BUNDLED_VERSION}`, bundledProvider(reading), reading);
     if (card) return card;
   }
   return null;
@@ -46,23 +44,14 @@ function bundledProvider({ provider, name }: Reading): ListedProvider | undefine
   return findProvider(provider ? { providerId: provider } : { modelId: name });
 }
 
-function fromProvider(table: string, provider: ListedProvider | undefined, name: string): RateCard | null {
+function fromProvider(table: string, provider: ListedProvider | undefined, { name, isFast }: Reading): RateCard | null {
   const model = provider?.models.find(({ match }) => accepts(match, name));
   if (!provider || !model) return null;
   const isSameModel = releaseStems(name).some((stem) =>
     stem === model.id.toLowerCase() || spellsOut(model.match, stem)
   );
-  return isSameModel ? cardOf(`${table} (${provider.id})`, model) : null;
-}
-
-function fromSupplement(name: string): RateCard | null {
-  // Some agents write a version with a dot, others with a dash.
-  const stems = releaseStems(name).map((stem) => stem.replaceAll(".", "-"));
-  const entry = Object.entries(SUPPLEMENT).find(([id]) => stems.includes(id.replaceAll(".", "-")));
-  return entry ? cardOf(`supplement of ${SUPPLEMENT_DATE}`, { id: entry[0], prices: entry[1] }) : null;
-}
-
-function cardOf(source: string, model: Pick<ListedModel, "id" | "prices">): RateCard | null {
-  const [first, ...later] = periodsOf(model);
-  return first && isPriced(model) ? { source, periods: [first, ...later] } : null;
+  const priced = isFast ? inFastMode(model) : model;
+  const [first, ...later] = periodsOf(priced);
+  const source = `${table} (${provider.id})`;
+  return isSameModel && first && isPriced(priced) ? { source, periods: [first, ...later] } : null;
 }

@@ -5,10 +5,13 @@ export interface Reading {
   /** The provider that the name's prefix gives, if any. */
   provider?: string;
   name: string;
+  /** The name had `-fast` after this, for Anthropic's fast mode. */
+  isFast?: boolean;
 }
 
 const CONTEXT_SIZE = /\[\d+[km]\]$/;
 const EFFORT = /-(minimal|low|medium|high|xhigh|thinking)$/;
+const FAST_CLAUDE = /(?<=claude-.+)-fast$/;
 const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
 
 /** Endings that name a release of a model and not another model, in the order in which they come off. */
@@ -24,6 +27,19 @@ const RELEASE_ENDINGS = [
 /** The readings of a reported name, the most literal first: `mistral-medium` is a model before it is an effort. */
 export function readingsOf(reported: string): Reading[] {
   const literal = reported.trim().toLowerCase();
+  const readings = spellingsOf(literal);
+  if (!FAST_CLAUDE.test(literal)) return readings;
+  const usual = spellingsOf(literal.replace(FAST_CLAUDE, ""));
+  // For the first models that had the mode, only OpenRouter's entries list its price.
+  const dotted = releaseStems(usual.at(-1)!.name).at(-1)!.replace(/(\d)-(\d)$/, "$1.$2");
+  return [
+    ...readings,
+    ...usual.map((reading) => ({ ...reading, isFast: true })),
+    { provider: "openrouter", name: `anthropic/${dotted}-fast` },
+  ];
+}
+
+function spellingsOf(literal: string): Reading[] {
   const plain = literal.replace(CONTEXT_SIZE, "");
   return [...new Set([literal, plain, plain.replace(EFFORT, "")])].flatMap((name) => {
     const [prefix = "", ...path] = name.split("/");

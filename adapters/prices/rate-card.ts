@@ -28,7 +28,7 @@ export function rateCard(model: string, own: { personal: UserPrices; shared: Use
 
 function priceGivenFor(model: string, prices: UserPrices): UserPrice | undefined {
   const byName = new Map(Object.entries(prices).map(([name, price]) => [name.trim().toLowerCase(), price]));
-  const names = readingsOf(model).map(({ name }) => name);
+  const names = readingsOf(model).flatMap(({ name, isFast }) => isFast ? [] : [name]);
   return [...names, ...names.flatMap(releaseStems)].map((name) => byName.get(name)).find(Boolean);
 }
 

@@ -33,10 +33,13 @@ const match: z.ZodMiniType<MatchLogic> = z.union([
   z.object({ and: z.array(z.lazy(() => match)) }),
 ]);
 
+const period = { constraint: z.optional(constraint), prices: listedPrices };
+
 const model = z.object({
   id: z.string(),
   match,
-  prices: z.union([listedPrices, z.array(z.object({ constraint: z.optional(constraint), prices: listedPrices }))]),
+  prices: z.union([listedPrices, z.array(z.object(period))]),
+  price_variants: z.optional(z.array(z.object({ when: z.record(z.string(), z.unknown()), ...period }))),
 });
 
 /** A whole table: providers, each with its models. */
@@ -49,7 +52,7 @@ export type ListedProvider = z.infer<typeof tableSchema>[number];
 /** One model of a provider. */
 export type ListedModel = z.infer<typeof model>;
 /** One set of prices, in US dollars per million tokens. */
-export type ListedPrices = z.infer<typeof listedPrices>;
+type ListedPrices = z.infer<typeof listedPrices>;
 
 /** Anthropic's cache writes cost these multiples of the input price. */
 export const CLAUDE_CACHE_WRITE = { cacheWrite: 1.25, cacheWrite1h: 2 };
@@ -60,6 +63,13 @@ export function periodsOf({ id, prices }: Pick<ListedModel, "id" | "prices">): P
     ...(entry.constraint && timesOf(entry.constraint)),
     ...chargesOf(entry.prices, id.includes("claude")),
   }));
+}
+
+/** The model with the prices of Anthropic's fast mode, or with none where the table lists none. */
+export function inFastMode({ id, price_variants = [] }: ListedModel): Pick<ListedModel, "id" | "prices"> {
+  const fast = price_variants.filter(({ when }) => when.speed === "fast" && Object.keys(when).length === 1);
+  // Variants come with the one that wins first, and periods with it last.
+  return { id, prices: fast.toReversed() };
 }
 
 /** The table lists some models with no token price at all, which does not say that they are free. */

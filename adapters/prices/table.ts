@@ -3,7 +3,6 @@ import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { unlessMissing } from "../failure.ts";
 import { userFolder } from "../user-folders.ts";
-import { SUPPLEMENT, SUPPLEMENT_DATE } from "./supplement.ts";
 
 /** The version of the price library whose table is built in. */
 export const BUNDLED_VERSION: string = manifest.devDependencies["@pydantic/genai-prices"];
@@ -19,8 +18,6 @@ export function tableStamp(): string {
   return JSON.stringify([
     manifest.version,
     BUNDLED_VERSION,
-    SUPPLEMENT_DATE,
-    SUPPLEMENT,
     saved ? [saved.ino, saved.size, saved.mtimeMs] : null,
   ]);
 }

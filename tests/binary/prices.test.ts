@@ -108,3 +108,16 @@ describe("Claude Code's own total", () => {
     expect(fork.report().unattributed_cost_usd).toBeNull();
   });
 });
+
+test("a call in fast mode costs that mode's price, in the ledger and in the agent's logs", () => {
+  const sandbox = new Sandbox();
+  const session = new ClaudeSession(sandbox).prompt("Hurry");
+  for (const speed of ["fast", "standard"]) session.call(0, 1_000_000, { usage: { speed } });
+  session.stop();
+  for (const source of [[], ["--all"]]) {
+    expect(sandbox.json(["usage", "--by", "model", ...source]).rows).toMatchObject([
+      { key: "claude-opus-5-6-fast", cost_usd: 40 },
+      { key: "claude-opus-5-6", cost_usd: 20 },
+    ]);
+  }
+});

@@ -92,8 +92,26 @@ describe("the cost of a call", () => {
     expect(cost("openai/text-embedding-3-small", { input: M, output: 1 })).toBeNull();
   });
 
+  test("in fast mode equals the library's, for every model that has the mode", () => {
+    const { models } = bundled.find(({ id }) => id === "anthropic");
+    const fast = models.filter(({ price_variants }) => price_variants?.some(({ when }) => when.speed === "fast"));
+    expect(fast.length).toBeGreaterThan(3);
+    const tokens = { input: 1, cacheRead: 20, cacheWrite: 300, cacheWrite1h: 4000, output: 50_000 };
+    const usage = {
+      input_tokens: 4321,
+      cache_read_tokens: 20,
+      cache_write_tokens: 4300,
+      cache_write_1h_tokens: 4000,
+      output_tokens: 50_000,
+    };
+    for (const { id } of fast) {
+      const { total_price } = calcPrice(usage, id, { priceContext: { speed: "fast" }, timestamp: new Date(call().at) });
+      expect(cost(`${id}-fast`, tokens), id).toBeCloseTo(total_price, 8);
+    }
+  });
+
   test("charges cached tokens as input where no cache price is known", () => {
-    expect(cost("gemini-4-hydrogen", { cacheRead: M })).toBe(1.5);
+    expect(cost("gpt-4-turbo", { cacheRead: M })).toBe(10);
   });
 });
 
@@ -116,8 +134,14 @@ describe("a model's name", () => {
     ],
     ["gemini-3.1-pro-high", 12],
     ["gemini-3.1-pro-preview-customtools", 12],
-    ["models/gemini-2.5-pro", 10],
-    ["gemini-2.5-pro-preview-05-06", 10],
+    ["models/gemini-4-neon", 15],
+    ["gemini-4-neon-preview-11-18", 15],
+    ["opencode/gpt-6.2-sol", 10],
+    ["github-copilot/claude-opus-5-6", 20],
+    ["claude-opus-5-6-fast", 40],
+    ["anthropic/claude-opus-5-6-20261221-fast", 40],
+    ["claude-opus-4-8-fast", 50],
+    ["claude-opus-4-6-fast", 150],
     ["claude-opus-5-6[1m]", 20],
     ["Claude-Opus-5.6", 20],
     ["claude-opus-5-6-20261201", 20],
@@ -145,7 +169,7 @@ describe("a model's name", () => {
     "claude-opus-5-7",
     "claude-opus-5-60",
     "claude-sonnet-4-5-1",
-    "claude-opus-4-6-fast",
+    "claude-opus-4-5-fast",
     "us.anthropic.claude-opus-4-61-v1:0",
     "gemini-3.8-flash-lite",
     "gemini-4-argon-2",
@@ -174,6 +198,12 @@ describe("the user's prices", () => {
     const shared = { "claude-opus-5-6": { input: 99, output: 99 } };
     expect(cost("claude-opus-5-6[1m]", { input: M, output: M }, { personal, shared })).toBe(12);
     expect(cost("claude-opus-5-6", { cacheRead: M }, { personal })).toBe(0.1);
+  });
+
+  test("hold for fast mode only under its own name", () => {
+    const price = (name) =>
+      cost("claude-opus-5-6-fast", { output: M }, { personal: { [name]: { input: 1, output: 2 } } });
+    expect(["claude-opus-5-6", "claude-opus-5-6-fast"].map(price)).toEqual([40, 2]);
   });
 
   test("may make a model free", () => {
@@ -248,6 +278,7 @@ describe("an update", () => {
     const { periods } = rateCard("deepseek-chat", NONE);
     expect((await updateFromFile(`\uFEFF${JSON.stringify(bundled)}`)).models).toBeGreaterThan(1000);
     expect(rateCard("deepseek-chat", NONE)).toEqual({ source: "updated table (deepseek)", periods });
+    expect(rateCard("claude-opus-5-6-fast", NONE).source).toBe("updated table (anthropic)");
   });
 
   test.each([

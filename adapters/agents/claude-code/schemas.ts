@@ -45,6 +45,7 @@ const usageSchema = z.object({
   output_tokens: figure,
   cache_read_input_tokens: figure,
   cache_creation_input_tokens: figure,
+  speed: z.optional(z.unknown()),
   cache_creation: z.nullish(z.object({ ephemeral_5m_input_tokens: figure, ephemeral_1h_input_tokens: figure })),
 });
 

@@ -85,7 +85,8 @@ function callOf({ message, requestId, uuid, timestamp }: CallRow): Call | null {
   if (!id || message.model === "<synthetic>") return null;
   return {
     key: `${id}:${requestId ?? ""}`,
-    model: message.model ?? null,
+    // Fast mode has prices of its own, and so counts as another model.
+    model: message.model && message.usage?.speed === "fast" ? `${message.model}-fast` : message.model ?? null,
     at: timeOf(timestamp) ?? 0,
     tokens: message.usage ? tokensOf(message.usage) : null,
     estimated: false,
