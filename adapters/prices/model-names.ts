@@ -11,7 +11,7 @@ export interface Reading {
 
 const CONTEXT_SIZE = /\[\d+[km]\]$/;
 const EFFORT = /-(minimal|low|medium|high|xhigh|thinking)$/;
-const FAST_CLAUDE = /-fast$(?<=claude-.+-fast)/;
+const FAST_CLAUDE = /(?<=claude-.+)-fast$/;
 const BEDROCK_PREFIX = /^([a-z-]+\.)?anthropic\./;
 
 /** Endings that name a release of a model and not another model, in the order in which they come off. */
@@ -19,7 +19,7 @@ const RELEASE_ENDINGS = [
   /(-v\d+)?:\d+$/,
   /[-@](20\d{6}|20\d\d-\d\d-\d\d|\d\d-\d\d|\d\d-20\d\d|0\d\d|\d{4}|latest|default)$/,
   // For other makers, `-v2` is the next model.
-  /-v\d+$(?<=claude-.+-v\d+)/,
+  /(?<=claude-.+)-v\d+$/,
   /(?<=-preview)-.+$/,
   /-(preview|exp)$/,
 ];
